@@ -1,0 +1,1 @@
+"""The reference MCTS engine."""

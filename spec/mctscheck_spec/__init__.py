@@ -1,0 +1,1 @@
+"""What is right: the rules, the Game protocol, the games, the tree model and its proofs."""

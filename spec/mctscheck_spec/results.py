@@ -1,0 +1,57 @@
+"""What a search hands back."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+Own = TypeVar("Own")
+
+
+@dataclass(slots=True)
+class Node:
+    """One node of an exported tree."""
+
+    action: int | None
+    """The action that leads here; ignored at the root."""
+    n: float
+    """The visit count."""
+    w: float | None = None
+    """The total of the outcomes (mean times N) in the engine's own view; None where not kept."""
+    children: Sequence["Node"] | None = field(default=None, repr=False)
+    """None means not exported, [] means that there are none."""
+
+
+@dataclass(slots=True)
+class Result:
+    """A search's answer."""
+
+    action: int | None
+    tree: Node | None = None
+    iterations: int | None = None
+    """How many iterations this search completed, not counting reused visits."""
+    version: int | None = None
+    """The version of the real game that was searched."""
+
+
+def export_tree(
+    root: Own,
+    stats: Callable[[Own], tuple[int | None, float, float | None]],
+    children: Callable[[Own], Iterable[Own]],
+) -> Node:
+    """Copy an engine's own nodes without recursion. Shared nodes stay shared.
+
+    `stats(node)` gives (action, n, w), and `children(node)` the node's children.
+    """
+    # Originals are kept beside their copies: a freed wrapper's id could be used again.
+    copies = {id(root): (root, Node(*stats(root)))}
+    pending = [root]
+    while pending:
+        parent = pending.pop()
+        below = []
+        for child in children(parent):
+            if id(child) not in copies:
+                copies[id(child)] = (child, Node(*stats(child)))
+                pending.append(child)
+            below.append(copies[id(child)][1])
+        copies[id(parent)][1].children = below
+    return copies[id(root)][1]

@@ -1,0 +1,135 @@
+"""A small game written out state by state."""
+
+from collections.abc import Hashable
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from msgspec import Struct
+
+from mctscheck_spec.game import CHANCE, InputError
+
+
+class Row(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One state. `successors` and `chance` run parallel to `actions`."""
+
+    player: Literal[-1, 0, 1]
+    actions: tuple[int, ...] = ()
+    successors: tuple[int, ...] = ()
+    payoff: float | None = None
+    """For player +1; exactly at the end."""
+    chance: tuple[float, ...] = ()
+    observations: tuple[str, str] | None = None
+    """What players +1 and -1 know here; None where they see the whole state."""
+    value: float | None = None
+    """What the evaluator says of this state, for player +1."""
+    priors: tuple[tuple[int, float], ...] = ()
+    """The evaluator's (action, weight) pairs."""
+    name: str | None = None
+
+
+class Table(Struct, frozen=True, dict=True, cache_hash=True, forbid_unknown_fields=True):
+    """A game whose states are the indices of its rows."""
+
+    states: tuple[Row, ...]
+    start: int = 0
+    schema: Literal[1] = 1
+
+    def initial(self) -> int:
+        return self.start
+
+    def actions(self, state: int, /) -> list[int]:
+        return list(self.states[state].actions)
+
+    def apply(self, state: int, action: int, /) -> int:
+        return self.moves[state][action]
+
+    def player(self, state: int, /) -> int:
+        return self.states[state].player
+
+    def payoff(self, state: int, /) -> float:
+        payoff = self.states[state].payoff
+        if payoff is None:
+            raise InputError(f"{self.label(state)} has no payoff: the game is not over there")
+        return payoff
+
+    def chance(self, state: int, action: int, /) -> float:
+        row = self.states[state]
+        return row.chance[row.actions.index(action)]
+
+    def observation(self, state: int, player: int, /) -> Hashable:
+        observations = self.states[state].observations
+        return state if observations is None else observations[player < 0]
+
+    def worlds(self, state: int, /) -> list[tuple[int, float]]:
+        """Weighted by chance alone, as if every player's earlier choices were uniform."""
+        mover = self.player(state)
+        alike = self._alike.get((mover, self.observation(state, mover)), [state])
+        total = sum(self._reach[other] for other in alike)
+        if total == 0:
+            return [(state, 1.0)]
+        return [(other, self._reach[other] / total) for other in alike]
+
+    def label(self, state: int) -> str:
+        """How messages name a state."""
+        name = self.states[state].name
+        return f"state {state}" if name is None else f"state {name!r}"
+
+    def odds(self, state: int) -> tuple[float, ...]:
+        """The probability of each action under random play."""
+        row = self.states[state]
+        if row.player == CHANCE:
+            return row.chance
+        return tuple(1 / len(row.actions) for _ in row.actions)
+
+    @cached_property
+    def hidden(self) -> bool:
+        return any(row.observations is not None for row in self.states)
+
+    @cached_property
+    def moves(self) -> list[dict[int, int]]:
+        """For each state, its successors by action."""
+        return [dict(zip(row.actions, row.successors, strict=True)) for row in self.states]
+
+    @cached_property
+    def bottom_up(self) -> list[int]:
+        """Every state, each after all its successors. Raises InputError on a cycle."""
+        finished: dict[int, None] = {}
+        for top in range(len(self.states)):
+            line = {} if top in finished else {top: iter(self.states[top].successors)}
+            while line:
+                state = next(reversed(line))
+                below = next((s for s in line[state] if s not in finished), None)
+                if below is None:
+                    finished[line.popitem()[0]] = None
+                elif below in line:
+                    raise InputError(
+                        f"the game has a cycle: {self.label(state)} leads back to "
+                        f"{self.label(below)}, so a line never ends"
+                    )
+                else:
+                    line[below] = iter(self.states[below].successors)
+        return list(finished)
+
+    @cached_property
+    def _reach(self) -> list[float]:
+        reach = [0.0] * len(self.states)
+        reach[self.start] = 1.0
+        for state in reversed(self.bottom_up):
+            for below, odds in zip(self.states[state].successors, self.odds(state), strict=True):
+                reach[below] += reach[state] * odds
+        return reach
+
+    @cached_property
+    def _alike(self) -> dict[tuple[int, Hashable], list[int]]:
+        alike: dict[tuple[int, Hashable], list[int]] = {}
+        for state, row in enumerate(self.states):
+            if row.actions:
+                key = (row.player, self.observation(state, row.player))
+                alike.setdefault(key, []).append(state)
+        return alike
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self

@@ -1,0 +1,1 @@
+"""A specification-driven verification suite for Monte Carlo tree search."""

@@ -1,0 +1,3 @@
+from mctscheck.cli import main
+
+main(prog_name="mctscheck")

@@ -1,0 +1,33 @@
+"""The command line. Command modules hold options only, and import what they run when it runs."""
+
+import sys
+from typing import Any
+
+import click
+
+from mctscheck_spec.game import InputError
+
+NOTHING_CHECKED = 2
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    """Gives every command the same exit status for bad input and for Ctrl-C."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            from mctscheck.reports.text import printable
+
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            sys.exit(NOTHING_CHECKED)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(INTERRUPTED)
+
+
+@click.group(cls=Commands, commands=[], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mctscheck")
+def main() -> None:
+    """Check a Monte Carlo tree search engine against its specification."""

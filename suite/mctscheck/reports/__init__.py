@@ -1,0 +1,1 @@
+"""The report record, and a renderer for each format."""

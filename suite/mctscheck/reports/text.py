@@ -1,0 +1,6 @@
+"""Keeping an engine's text harmless."""
+
+
+def printable(text: str) -> str:
+    """`text` with control characters, other than line breaks, spelled out as escapes."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
