@@ -1,0 +1,32 @@
+"""What an engine must show or support before a rule can be checked."""
+
+from enum import Enum
+
+
+class Need(Enum):
+    """Each value says what would open a rule that is skipped for want of it."""
+
+    TREE = "return Result(action, tree); the root's children are enough"
+    TOTALS = "give each Node its total w"
+    UCT = 'applies to selection="uct"'
+    PUCT = 'applies to selection="puct"'
+    FORMULA = 'applies to selection="uct" or "puct"'
+    STEPS = "use the seed, so that a budget of k+1 continues the search of budget k"
+    SERIAL = 'applies to engines that do not declare "parallel"'
+    FIXED_MOVE = "applies to engines that do not declare samples"
+    ANY_GAME = "take the suite's games: the engine's own game has no such position"
+    REUSE = "make the engine a class with advance(action, state)"
+    CANCEL = "make the engine a class with cancel()"
+    BACKGROUND = "make the engine a class with start(iterations, answer) and cancel()"
+    DEADLINE = "make the engine a class with search_for(seconds, clock)"
+    VERSIONS = "make the engine a class with position(), commit(action, version), overwrite(state)"
+    THREADS = "write the engine in Python: the suite has to hold a thread inside a game call"
+    EXTRA_TURNS = 'declare supports={"extra_turns"}'
+    GRADED = 'declare supports={"graded"}'
+    CHANCE = 'declare supports={"chance"}'
+    HIDDEN = 'declare supports={"hidden"}'
+    SINGLE_AGENT = 'declare supports={"single_agent"}'
+    EVALUATOR = 'declare supports={"evaluator"}'
+    PARALLEL = 'declare supports={"parallel"}'
+    BOARD = "search on game.board(state), with push and pop"
+    OWN_GAME = "name your game with --game"

@@ -1,0 +1,364 @@
+"""The registry of rules. `mctscheck rules` and spec/README.md are generated from it."""
+
+from typing import Literal, NamedTuple
+
+from mctscheck_spec.needs import Need
+
+
+class Rule(NamedTuple):
+    id: str
+    level: Literal["must", "should"]
+    statement: str
+    needs: tuple[Need, ...] = ()
+    theorems: tuple[str, ...] = ()
+    """The theorems about the model that stand behind the rule."""
+
+
+SECTIONS: dict[str, tuple[Rule, ...]] = {
+    "Any engine": (
+        Rule(
+            "engine.answers",
+            "must",
+            "Each search ends in time, within its memory, with a well-formed answer and no "
+            "exception.",
+        ),
+        Rule(
+            "move.legal",
+            "must",
+            "Once the budget exceeds the number of actions, the move is legal at the root.",
+        ),
+        Rule(
+            "move.terminal",
+            "should",
+            "At the end of the game there is no move, and only the root is updated.",
+        ),
+        Rule(
+            "move.fallback",
+            "should",
+            "A budget of 0 gives the lowest legal action, and every other tiny budget a legal one.",
+        ),
+        Rule(
+            "play.win",
+            "must",
+            "An immediate win is played, from both seats, wherever it stands among however many "
+            "actions.",
+        ),
+        Rule(
+            "play.opponent",
+            "must",
+            "The opponent must be assumed to choose its best reply, at every depth.",
+        ),
+        Rule("play.draw", "must", "Wins rank above draws, and draws above losses."),
+        Rule(
+            "play.lookahead",
+            "must",
+            "Where random playouts mislead, the growing tree corrects them.",
+        ),
+        Rule("play.explore", "must", "The best move is found even if its first samples are bad."),
+        Rule(
+            "play.converge",
+            "must",
+            "Given enough iterations, every won position of a small stone game gets a winning "
+            "move.",
+        ),
+        Rule(
+            "rollout.legal",
+            "must",
+            "Only legal actions are applied, and only finished games are asked for a payoff.",
+        ),
+        Rule(
+            "rollout.uniform",
+            "should",
+            "A playout runs to the end of the game and gives each legal action the same chance.",
+        ),
+        Rule(
+            "replay.seed",
+            "should",
+            "Equal inputs and seeds give equal results, also in another process.",
+        ),
+        Rule(
+            "replay.isolated",
+            "must",
+            "No statistics or settings pass from one search into an unrelated later one.",
+        ),
+        Rule(
+            "budget.long-game",
+            "should",
+            "A game that lasts 5,000 plies is searched without an overflow.",
+            (Need.ANY_GAME,),
+        ),
+    ),
+    "Engines that show their tree": (
+        Rule(
+            "tree.shape",
+            "must",
+            "A node's children carry distinct legal actions, and a finished game has no children.",
+            (Need.TREE,),
+        ),
+        Rule(
+            "tree.counts",
+            "must",
+            "N is finite and covers the children's visits; an unsolved node with children takes "
+            "few samples of its own.",
+            (Need.TREE,),
+        ),
+        Rule(
+            "tree.values",
+            "must",
+            "W is finite, and a single view and scale accounts for every W below the root.",
+            (Need.TREE, Need.TOTALS),
+        ),
+        Rule(
+            "tree.conservation",
+            "should",
+            "A new root's N is the budget and the sum over its children; other inner nodes hold "
+            "one sample more than their children.",
+            (Need.TREE,),
+        ),
+        Rule("tree.no-empty-child", "should", "Every child has been visited.", (Need.TREE,)),
+        Rule(
+            "tree.growth",
+            "should",
+            "An iteration adds at most one node, for the lowest untried action.",
+            (Need.TREE,),
+        ),
+        Rule(
+            "tree.root-view",
+            "should",
+            "W counts +1 for a win of the root player and -1 for a loss, at every node.",
+            (Need.TREE, Need.TOTALS),
+        ),
+        Rule(
+            "backup.path",
+            "must",
+            "An iteration changes one path from the root and nothing else: each of its nodes "
+            "gains one visit and the same outcome.",
+            (Need.TREE, Need.FORMULA, Need.SERIAL, Need.STEPS),
+        ),
+        Rule(
+            "select.untried-first",
+            "must",
+            "A player's node tries every action once before it tries any twice.",
+            (Need.TREE, Need.UCT, Need.SERIAL),
+        ),
+        Rule(
+            "select.formula",
+            "must",
+            "Both seats choose by mean + c*sqrt(ln(N_parent)/N) at every node, with one positive "
+            "c: the declared one, if any. Solved children are exempt.",
+            (Need.TREE, Need.UCT, Need.SERIAL),
+        ),
+        Rule(
+            "select.puct",
+            "should",
+            "Every choice follows Q + c*P*sqrt(N_parent)/(1+N), with one c and one Q for "
+            "unvisited children.",
+            (Need.TREE, Need.TOTALS, Need.PUCT, Need.SERIAL, Need.STEPS),
+        ),
+        Rule(
+            "select.ties",
+            "should",
+            "Among children with equal scores, the lowest action is chosen.",
+            (Need.TREE, Need.FORMULA, Need.SERIAL, Need.ANY_GAME),
+        ),
+        Rule(
+            "move.final",
+            "must",
+            "The move is optimal, or leads by visits or by mean among the moves that do not lose:"
+            " the exploration bonus plays no part in it.",
+            (Need.TREE, Need.UCT, Need.FIXED_MOVE),
+        ),
+        Rule(
+            "move.most-visited",
+            "should",
+            "The move is the child with the most visits, and the lowest action among equals.",
+            (Need.TREE, Need.FIXED_MOVE),
+        ),
+        Rule(
+            "budget.iterations",
+            "must",
+            "The budget is never exceeded. One extra visit may set up the root, and a search may "
+            "stop early.",
+            (Need.TREE,),
+        ),
+    ),
+    "Live engines": (
+        Rule(
+            "cancel.atomic",
+            "must",
+            "Wherever a cancel lands, the tree holds the completed iterations and nothing else, "
+            "and can be searched further.",
+            (Need.CANCEL, Need.TREE),
+        ),
+        Rule(
+            "cancel.prompt",
+            "should",
+            "A cancel ends a long playout before the playout ends by itself.",
+            (Need.CANCEL,),
+        ),
+        Rule(
+            "cancel.quiescent",
+            "must",
+            "When cancel returns the search has ended, and it never touches the tree again.",
+            (Need.BACKGROUND,),
+        ),
+        Rule(
+            "cancel.answer",
+            "must",
+            "A cancelled search answers exactly once, with a legal move if it completed an "
+            "iteration.",
+            (Need.CANCEL,),
+        ),
+        Rule(
+            "budget.deadline",
+            "must",
+            "After the time limit no iteration starts, other than the first, and the tree stays "
+            "whole.",
+            (Need.DEADLINE,),
+        ),
+        Rule(
+            "commit.stale",
+            "must",
+            "A result names the version it was searched at. Any other version rejects it and "
+            "stays as it is, even if the position is the same.",
+            (Need.VERSIONS,),
+        ),
+        Rule(
+            "commit.legal",
+            "must",
+            "A commit rejects an illegal action, even at the right version.",
+            (Need.VERSIONS,),
+        ),
+        Rule(
+            "commit.once",
+            "must",
+            "When two commits of one version race, exactly one is played.",
+            (Need.VERSIONS, Need.THREADS),
+        ),
+        Rule(
+            "reroot.keep",
+            "must",
+            "After a move, that move's child is the root, with all its statistics.",
+            (Need.REUSE, Need.TREE),
+        ),
+        Rule(
+            "reroot.view",
+            "must",
+            "Kept totals and player marks change view together or not at all, so that the search "
+            "goes on playing well.",
+            (Need.REUSE,),
+        ),
+        Rule(
+            "reroot.mismatch",
+            "must",
+            "Where no child holds the real state, the search starts from a new root.",
+            (Need.REUSE,),
+        ),
+        Rule(
+            "reroot.count",
+            "must",
+            "A search reports the growth of the root's N as its iterations, and a reused root "
+            "keeps its own samples.",
+            (Need.REUSE, Need.TREE),
+        ),
+        Rule(
+            "reroot.release",
+            "should",
+            "The part of the tree that a move cuts off is freed.",
+            (Need.REUSE, Need.THREADS),
+        ),
+    ),
+    "Declared features": (
+        Rule(
+            "play.extra-turn",
+            "must",
+            "The sign is that of the player who moves, whatever the depth.",
+            (Need.EXTRA_TURNS, Need.ANY_GAME),
+        ),
+        Rule(
+            "play.graded",
+            "must",
+            "A greater payoff is preferred to a smaller one, anywhere in the range.",
+            (Need.GRADED, Need.ANY_GAME),
+        ),
+        Rule(
+            "chance.weights",
+            "must",
+            "Every visit to a chance node draws a new outcome, by the game's probabilities.",
+            (Need.CHANCE, Need.ANY_GAME),
+        ),
+        Rule(
+            "chance.expectation",
+            "must",
+            "The move has the best expected value: chance neither helps nor opposes.",
+            (Need.CHANCE, Need.ANY_GAME),
+        ),
+        Rule(
+            "hidden.no-peek",
+            "must",
+            "The move's distribution is the same in states that the mover cannot tell apart.",
+            (Need.HIDDEN, Need.ANY_GAME),
+        ),
+        Rule(
+            "hidden.no-fusion",
+            "must",
+            "No plan relies on acting differently in states that will look the same.",
+            (Need.HIDDEN, Need.ANY_GAME),
+        ),
+        Rule(
+            "solo.no-flip",
+            "must",
+            "A lone agent maximises at every depth.",
+            (Need.SINGLE_AGENT, Need.ANY_GAME),
+        ),
+        Rule(
+            "evaluator.view",
+            "must",
+            "An estimate is backed up in the view and scale of a payoff, and a finished game uses"
+            " its payoff.",
+            (Need.EVALUATOR, Need.ANY_GAME),
+        ),
+        Rule(
+            "evaluator.prior",
+            "must",
+            "Priors guide the search from its first descent, count for legal actions only, and "
+            "yield to values in the end.",
+            (Need.EVALUATOR, Need.PUCT, Need.ANY_GAME),
+        ),
+        Rule(
+            "parallel.settled",
+            "must",
+            "A parallel search returns with every update counted and every virtual loss undone.",
+            (Need.PARALLEL, Need.TREE, Need.ANY_GAME),
+        ),
+        Rule(
+            "rollout.restores",
+            "must",
+            "A search leaves the mutable board as it was handed over, also when cancelled.",
+            (Need.BOARD,),
+        ),
+    ),
+    "Your own game": (
+        Rule(
+            "game.markov",
+            "must",
+            "Equal states agree on player, actions, successors and payoff, however they were "
+            "reached.",
+            (Need.OWN_GAME,),
+        ),
+        Rule(
+            "game.pure",
+            "must",
+            "Applying an action does not change the state it was applied to.",
+            (Need.OWN_GAME,),
+        ),
+        Rule(
+            "game.finite",
+            "must",
+            "Every line of play ends, payoffs lie in [-1, 1], and probabilities add up to 1.",
+            (Need.OWN_GAME,),
+        ),
+    ),
+}
+
+RULES: dict[str, Rule] = {rule.id: rule for rules in SECTIONS.values() for rule in rules}

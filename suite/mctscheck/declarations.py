@@ -1,0 +1,86 @@
+"""What an engine's author says about it."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+
+from mctscheck_spec.game import InputError
+from mctscheck_spec.rules import RULES
+
+Target = TypeVar("Target")
+Selection = Literal["uct", "puct", "other"]
+Feature = Literal[
+    "extra_turns",
+    "graded",
+    "chance",
+    "hidden",
+    "single_agent",
+    "evaluator",
+    "transpositions",
+    "parallel",
+]
+FixedGame = Literal["tictactoe", "connect4"]
+
+
+class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    c: Annotated[float, msgspec.Meta(gt=0)] | None = None
+    selection: Selection = "uct"
+    samples: bool = False
+    supports: frozenset[Feature] = frozenset()
+    games: tuple[FixedGame, ...] = ()
+    waive: dict[str, str] = {}
+
+    def __post_init__(self) -> None:
+        if self.c is not None and not math.isfinite(self.c):
+            raise InputError("c must be a finite number")
+        for rule, reason in self.waive.items():
+            if rule not in RULES:
+                raise InputError(f"waive names no rule: {rule!r}. `mctscheck rules` lists them")
+            if not reason.strip():
+                raise InputError(f"the waiver of {rule} needs a reason")
+
+
+def adapter(
+    target: None = None,
+    /,
+    *,
+    c: float | None = None,
+    selection: Selection = "uct",
+    samples: bool = False,
+    supports: Iterable[Feature] = (),
+    games: Iterable[FixedGame] = (),
+    waive: Mapping[str, str] | None = None,
+) -> Callable[[Target], Target]:
+    """Declare what the suite cannot infer about a search function or a live engine's class."""
+    if target is not None:
+        raise InputError("write @adapter() with its parentheses, or leave it out")
+    given = {
+        "c": None if c is None else float(c),
+        "selection": selection,
+        "samples": samples,
+        "supports": [supports] if isinstance(supports, str) else list(supports),
+        "games": [games] if isinstance(games, str) else list(games),
+        "waive": dict(waive or {}),
+    }
+    try:
+        declarations = msgspec.convert(given, Declarations)
+    except msgspec.ValidationError as error:
+        choices = {"selection": Selection, "supports": Feature, "games": FixedGame}
+        hints = (_choices(kind) for name, kind in choices.items() if f"$.{name}" in str(error))
+        raise InputError(f"@adapter: {error}{''.join(hints)}") from None
+
+    def declare(engine: Target) -> Target:
+        engine.mctscheck_declarations = declarations  # type: ignore[attr-defined]
+        return engine
+
+    return declare
+
+
+def declarations_of(engine: object) -> Declarations:
+    return getattr(engine, "mctscheck_declarations", Declarations())
+
+
+def _choices(literal: Any) -> str:
+    return ". Choose from: " + ", ".join(literal.__args__)
