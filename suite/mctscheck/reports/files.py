@@ -1,0 +1,100 @@
+"""The report folder. Each file appears whole or not at all, and only our own are removed."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+from secrets import token_hex
+
+import msgspec
+
+from mctscheck.reports.records import Report
+from mctscheck_spec.game import InputError
+from mctscheck_spec.jsonfile import read_json
+
+_LEDGER = ".mctscheck-cases"
+"""The name and digest of each case that the last run wrote."""
+
+
+def prepare(folder: Path) -> None:
+    """Create `folder`, and refuse it now if a run's results could not be saved there."""
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    if (folder / "cases").exists():
+        with _writing(folder / "cases"):
+            tempfile.TemporaryFile(dir=folder / "cases").close()
+
+
+def write_report(report: Report, folder: Path) -> None:
+    write_text(folder / "report.json", as_json(report, indent=1))
+
+
+def write_cases(report: Report, folder: Path) -> None:
+    """Save each finding's case, and remove those of an earlier run that nobody has edited."""
+    cases = {
+        case_path(folder, result.id): as_json(result.finding.case)
+        for result in report.rules
+        if result.finding and result.finding.case
+    }
+    with _writing(folder):
+        for path in _untouched_cases(folder):
+            if path not in cases:
+                path.unlink(missing_ok=True)
+        for path, text in cases.items():
+            write_text(path, text)
+        if cases or (folder / _LEDGER).exists():
+            write_text(folder / _LEDGER, as_json({path.name: _digest(path) for path in cases}))
+
+
+def case_path(folder: Path, rule_id: str) -> Path:
+    return folder / "cases" / f"{rule_id}.json"
+
+
+def read_report(path: Path | str) -> Report:
+    """The report in a report.json, or in the folder that holds one."""
+    path = Path(path)
+    return read_json(path / "report.json" if path.is_dir() else path, Report, "report")
+
+
+def as_json(record: object, indent: int | None = None) -> str:
+    """Pure ASCII, so any text survives. JSON has no NaN: such a count becomes null."""
+    data = json.loads(json.dumps(msgspec.to_builtins(record)), parse_constant=lambda _: None)
+    return json.dumps(data, indent=indent) + "\n"
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace `path` in one step."""
+    draft = path.with_name(f".{path.name}.{token_hex(4)}.tmp")
+    with _writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(text.encode())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write to {path}: {error.strerror or error}") from error
+
+
+def _digest(path: Path) -> str:
+    return sha256(path.read_bytes()).hexdigest()
+
+
+def _untouched_cases(folder: Path) -> list[Path]:
+    written: dict[str, str] = {}
+    with suppress(InputError):
+        written = read_json(folder / _LEDGER, dict[str, str], "list of cases")
+    return [
+        path
+        for path in (folder / "cases").glob("*.json")
+        if path.name in written and path.is_file() and written[path.name] == _digest(path)
+    ]

@@ -1,0 +1,49 @@
+"""A counterexample's game, with the engine's statistics, as words and as a text tree."""
+
+from collections.abc import Iterator
+
+from mctscheck.reports.records import Drawn
+from mctscheck.reports.text import one_line
+
+MARK = "<-- wrong"
+LEGEND = "Values are the game's true ones, for you. N and W are the engine's."
+
+_ENDS = {1.0: "you win", 0.0: "draw", -1.0: "you lose"}
+
+
+def _signed(value: float) -> str:
+    return f"{value:+.3g}" if value else "0"
+
+
+def caption(node: Drawn) -> str:
+    """Who moves and what the position is worth, or how the game ended."""
+    if node.mover == "end":
+        return _ENDS.get(node.value, f"you get {_signed(node.value)}")
+    return f"{node.mover} (value {_signed(node.value)})"
+
+
+def statistics(node: Drawn) -> str:
+    visits = [] if node.n is None else [f"N={node.n:,.10g}"]
+    total = [] if node.w is None else [f"W={one_line(node.w)}"]
+    return " ".join(visits + total)
+
+
+def as_text(root: Drawn) -> list[str]:
+    rows = list(_rows(root, "", ""))
+    tree_width = max(len(drawing) for drawing, _, _ in rows)
+    numbers_width = max(len(numbers) for _, numbers, _ in rows)
+    return [
+        f"{drawing:{tree_width}}  {numbers:{numbers_width}}  {mark}".rstrip()
+        for drawing, numbers, mark in rows
+    ]
+
+
+def _rows(node: Drawn, branch: str, margin: str) -> Iterator[tuple[str, str, str]]:
+    goes_on = " ..." if node.more and not node.children else ""
+    yield branch + caption(node) + goes_on, statistics(node), MARK if node.marked else ""
+    for place, child in enumerate(node.children, start=1):
+        last = place == len(node.children) and not node.more
+        edge = f"{'└' if last else '├'}─ {child.action} ─ "
+        yield from _rows(child, margin + edge, margin + (" " if last else "│").ljust(len(edge)))
+    if node.more and node.children:
+        yield margin + "└─ ...", "", ""

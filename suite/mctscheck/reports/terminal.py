@@ -1,0 +1,135 @@
+"""The report in a terminal, and one failure as plain text."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import indent
+from typing import NamedTuple
+
+from rich.console import Console
+
+from mctscheck.reports import picture
+from mctscheck.reports.outline import (
+    INCOMPLETE,
+    Outline,
+    by_budget,
+    cause_of,
+    finding_of,
+    pairs,
+    share,
+)
+from mctscheck.reports.records import Convergence, Report, RuleResult
+from mctscheck.reports.screen import STYLES, Screen
+from mctscheck.reports.text import one_line, printable
+
+_MARGIN = 9
+
+
+class _Line(NamedTuple):
+    text: str
+    style: str = ""
+    prose: bool = True
+    """Whether it may be wrapped."""
+
+
+def explain(result: RuleResult) -> str:
+    """One broken rule in full, as plain text."""
+    body = "\n".join(printable(line.text) for line in _details(result))
+    return f"{result.status.upper()} {one_line(_title(result))}\n{indent(body, '  ')}"
+
+
+def show(report: Report, console: Console | None = None) -> None:
+    screen, outline = Screen(console), Outline(report)
+    screen.entry("Engine", one_line(report.engine), "bold", _MARGIN)
+    for result in outline.root_causes:
+        _show_failure(screen, outline, result)
+    screen.line()
+    for label, text, style in _notes(outline):
+        screen.entry(label, one_line(text), style, _MARGIN)
+    for curve in report.convergence:
+        _show_convergence(screen, curve)
+    screen.line()
+    if not report.complete:
+        screen.entry("", INCOMPLETE)
+    if report.fix_first:
+        screen.entry("", f"Fix first: {one_line(report.fix_first)}")
+    screen.entry("Rules", outline.tally, "bold", _MARGIN)
+    screen.entry(report.verdict.upper(), report.message, f"bold {STYLES[report.verdict]}", _MARGIN)
+
+
+def show_summary(reports: Sequence[Report], console: Console | None = None) -> None:
+    """One line for each of several engines."""
+    rows = []
+    for report in reports:
+        counts = Outline(report).counts
+        verdict = report.verdict.upper() + ("" if report.complete else " (incomplete)")
+        numbers = [str(counts[name]) for name in ("pass", "fail", "warn", "skip")]
+        rows.append([report.engine, verdict, *numbers, report.fix_first or ""])
+    Screen(console).table(["Engine", "Verdict", "Pass", "Fail", "Warn", "Skip", "Fix first"], rows)
+
+
+def _title(result: RuleResult) -> str:
+    return f"{result.id}   {result.statement}"
+
+
+def _details(result: RuleResult) -> Iterator[_Line]:
+    finding = finding_of(result)
+    yield _Line("")
+    yield _Line(finding.summary)
+    if finding.picture:
+        yield _Line("")
+        for row in picture.as_text(finding.picture):
+            yield _Line(row, STYLES["fail"] if row.endswith(picture.MARK) else "", prose=False)
+    if finding.steps:
+        yield _Line("")
+        yield from (_Line(f"{n}. {step}") for n, step in enumerate(finding.steps, start=1))
+    yield _Line("")
+    yield from map(_Line, finding.evidence)
+    if result.finding:
+        yield _Line(cause_of(finding))
+    if finding.replay:
+        yield _Line(f"Replay: {one_line(finding.replay)}", prose=False)
+
+
+def _show_failure(screen: Screen, outline: Outline, result: RuleResult) -> None:
+    screen.line()
+    screen.entry("FAIL", one_line(_title(result)), STYLES["fail"])
+    for line in _details(result):
+        if line.prose:
+            screen.entry("", line.text, indent=2)
+        else:
+            screen.line(f"  {line.text}", line.style)
+    if followers := outline.followers(result):
+        ids = ", ".join(follower.id for follower in followers)
+        screen.entry("", one_line(f"{outline.followers_lead(result)}: {ids}"), indent=2)
+
+
+def _notes(outline: Outline) -> Iterator[tuple[str, str, str]]:
+    """(label, text, style) of everything that takes a line or two."""
+    report = outline.report
+    for message, ids in outline.unjudged.items():
+        yield "ERROR", f"{', '.join(ids)}: {message}", STYLES["error"]
+    for result in outline.having("warn"):
+        yield "WARN", f"{result.id}: {result.message}", STYLES["warn"]
+    for result in outline.having("waived"):
+        yield "WAIVED", f"{result.id}: {result.waiver}", STYLES["waived"]
+    for message, ids in outline.skips.items():
+        yield "SKIP", f"{', '.join(ids)}: {message}", STYLES["skip"]
+    for label, values in (
+        ("Declared", report.declared),
+        ("Inferred", report.inferred),
+        ("Live", outline.effects),
+    ):
+        if values:
+            yield label, pairs(values), "bold"
+    if report.theorems:
+        yield "Proofs", outline.proofs, "bold"
+
+
+def _show_convergence(screen: Screen, curve: Convergence) -> None:
+    columns = [("iterations", "this engine", "reference")]
+    columns += [(f"{n:,}", share(own), share(other)) for n, own, other in by_budget(curve)]
+    widths = [max(map(len, column)) for column in columns]
+    screen.entry("Optimal", f"moves in {one_line(curve.game)}", "bold", _MARGIN)
+    for name, *cells in zip(*columns, strict=True):
+        numbers = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True))
+        screen.line(" " * _MARGIN + "  ".join([name.ljust(widths[0]), *numbers]))
+    screen.entry("", curve.reading, indent=_MARGIN)
