@@ -1,0 +1,110 @@
+"""Finds all the Python that a compiled function is made from, so that none of it goes stale."""
+
+from collections.abc import Collection, Hashable, Iterator
+from hashlib import sha256
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from mctscheck_spec.game import InputError
+
+OWN_PACKAGES = ("mctscheck_spec.", "mctscheck_oracle.", "mctscheck_engine.")
+
+_as_compiled: dict[Hashable, Any] = {}
+"""Each function and method as numba first saw it. numba never looks at it again."""
+
+
+def shape_of(value: Any) -> Hashable:
+    """Equal for values of one compiled type. Faster than numba's own test, and by class."""
+    if isinstance(value, tuple):
+        return type(value), *[
+            kind if (kind := type(item)) in (int, float, bool) else shape_of(item) for item in value
+        ]
+    if hasattr(value, "dtype"):
+        return value.dtype, value.ndim, value.flags.num
+    return getattr(value, "typecode", type(value))
+
+
+def classes_in(value: Any) -> list[type]:
+    """The NamedTuple classes in `value`, at any depth."""
+    if not isinstance(value, tuple):
+        return []
+    own = [type(value)] if hasattr(value, "_fields") else []
+    return own + [cls for item in value for cls in classes_in(item)]
+
+
+class Sources:
+    """The functions and methods that `entry` can reach, given arguments of `classes`."""
+
+    def __init__(self, entry: FunctionType, classes: list[type], replaced: Collection[Any]) -> None:
+        self.helpers: set[FunctionType] = set()
+        self.method_names: set[str] = {"chance"}
+        self._methods: list[tuple[type, str]] = []
+        self._functions = [entry]
+        for function in self._functions:
+            found = [value for _, value in _free_values(function)]
+            helpers = [f for f in found if isinstance(f, FunctionType) and f not in replaced]
+            self.helpers.update(helpers)
+            for name in _names(function.__code__):
+                for cls in classes:
+                    if isinstance(method := getattr(cls, name, None), FunctionType):
+                        self.method_names.add(name)
+                        self._methods.append((cls, name))
+                        helpers.append(method)
+            self._functions += [f for f in dict.fromkeys(helpers) if f not in self._functions]
+        self._foreign = [f for f in self._functions if not _is_own(f)]
+        self.built_in = not self._foreign and all(map(_is_own, classes))
+        """Only then is the code cached on disk."""
+
+    def digest(self, salt: str) -> str:
+        parts = [salt, *(repr(_content(function)) for function in self._functions)]
+        parts += [Path(__file__).with_name(name).read_text() for name in ("jit.py", "intrinsics.py")]
+        return sha256("\n".join(parts).encode()).hexdigest()[:20]
+
+    def require_unchanged(self) -> None:
+        now: dict[Hashable, Any] = {function: _content(function) for function in self._foreign}
+        now |= {(cls, name): getattr(cls, name, None) for cls, name in self._methods}
+        for place, content in now.items():
+            if _as_compiled.setdefault(place, content) != content:
+                name = place[1] if isinstance(place, tuple) else getattr(place, "__name__", place)
+                raise InputError(
+                    f"{name}(), or a constant that it reads, has changed since it was compiled: "
+                    "define the game and its functions anew, or restart Python"
+                )
+
+
+def _is_own(thing: Any) -> bool:
+    return str(thing.__module__).startswith(OWN_PACKAGES)
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+def _free_values(function: FunctionType) -> Iterator[tuple[str, Any]]:
+    """What `function` reads from outside: globals, their modules' attributes, and closures."""
+    names = list(_names(function.__code__))
+    for name in filter(function.__globals__.__contains__, names):
+        value = function.__globals__[name]
+        if not isinstance(value, ModuleType):
+            yield name, value
+        elif value.__name__ not in ("math", "numpy"):
+            yield from ((each, vars(value)[each]) for each in names if each in vars(value))
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        yield name, cell.cell_contents
+
+
+def _content(thing: Any) -> Any:
+    """All that compiling freezes of `thing`, in a form that is the same in every process."""
+    if isinstance(thing, FunctionType):
+        outside = [
+            (name, _content(value.__code__ if isinstance(value, FunctionType) else value))
+            for name, value in _free_values(thing)
+        ]
+        return _content(thing.__code__), thing.__defaults__, outside
+    if isinstance(thing, CodeType):
+        return thing.co_code, thing.co_names, [_content(each) for each in thing.co_consts]
+    return thing.tobytes() if hasattr(thing, "tobytes") else repr(thing)
