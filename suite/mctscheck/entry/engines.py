@@ -1,0 +1,119 @@
+"""One interface to an engine, whichever way it came in."""
+
+import inspect
+from typing import Any, Literal, Protocol
+
+from msgspec import Struct
+
+from mctscheck.cases import Position, Search
+from mctscheck.declarations import Declarations, declarations_of
+from mctscheck.entry.loading import load_named
+from mctscheck.entry.one_game import MovesGame
+from mctscheck.entry.watched import WatchedGame
+from mctscheck_spec.game import InputError
+from mctscheck_spec.needs import Need
+from mctscheck_spec.results import Result
+
+_METHODS = {
+    Need.REUSE: ("advance",),
+    Need.CANCEL: ("cancel",),
+    Need.BACKGROUND: ("start", "cancel"),
+    Need.DEADLINE: ("search_for",),
+    Need.VERSIONS: ("commit", "position", "overwrite"),
+}
+
+
+class Source(Struct, frozen=True):
+    """Where an engine comes from, in a form that can be sent to a worker."""
+
+    kind: Literal["named", "exec", "pickled"]
+    text: str
+    """FILE.py:NAME, the command, or the pickled object's name."""
+    pickle: bytes = b""
+
+
+class Engine(Protocol):
+    declarations: Declarations
+    offers: frozenset[Need]
+    """The live operations."""
+
+    def search(self, game: WatchedGame, search: Search) -> object:
+        """The engine's answer, unchecked."""
+
+    def open(self, game: WatchedGame, position: Position, seed: int) -> Any:
+        """A live engine, with the methods of docs/live.md."""
+
+    def close(self) -> None: ...
+
+
+def state_of(position: Position) -> Any:
+    """The state as the engine knows it."""
+    return position.moves if position.origin else position.state
+
+
+class PythonEngine:
+    def __init__(self, target: Any, name: str) -> None:
+        self.target = target
+        self.declarations = declarations_of(target)
+        self.offers: frozenset[Need] = frozenset()
+        if not inspect.isclass(target):
+            _require_signature(target, name, "game", "state", "iterations", "seed")
+            return
+        _require_signature(target, name, "game", "state", "seed")
+        _require_signature(getattr(target, "search", None), f"{name}.search", "self", "iterations")
+        offers = {Need.THREADS}
+        for need, methods in _METHODS.items():
+            if hasattr(target, methods[0]):
+                if missing := [method for method in methods if not hasattr(target, method)]:
+                    raise InputError(f"{name} has {methods[0]}() but no {missing[0]}(). Add it")
+                offers.add(need)
+        self.offers = frozenset(offers)
+
+    def search(self, game: WatchedGame, search: Search) -> object:
+        position = search.position
+        if not self.offers:
+            handed = _handed(game, position)
+            return self.target(handed, state_of(position), search.iterations, search.seed)
+        live = self.open(game, position, search.seed)
+        answer = live.search(search.iterations)
+        if not hasattr(live, "tree") or getattr(answer, "tree", None) is not None:
+            return answer
+        return Result(getattr(answer, "action", answer), live.tree())
+
+    def open(self, game: WatchedGame, position: Position, seed: int) -> Any:
+        return self.target(_handed(game, position), state_of(position), seed)
+
+    def close(self) -> None:
+        """A Python engine holds nothing of ours."""
+
+
+def load_engine(source: Source) -> Engine:
+    if source.kind == "exec":
+        from mctscheck.entry.wire import WireEngine
+
+        return WireEngine(source.text)
+    if source.kind == "pickled":
+        import cloudpickle
+
+        return PythonEngine(cloudpickle.loads(source.pickle), source.text)
+    return PythonEngine(load_named(source.text, "search"), source.text)
+
+
+def _handed(game: WatchedGame, position: Position) -> WatchedGame | MovesGame:
+    return MovesGame(position.origin) if position.origin else game
+
+
+def _require_signature(function: Any, name: str, *parameters: str) -> None:
+    wanted = f"({', '.join(parameters)})"
+    if not callable(function):
+        raise InputError(f"{name} is not callable. It must take {wanted}")
+    if inspect.iscoroutinefunction(function):
+        raise InputError(f"{name} is async. Wrap it in a plain function that calls asyncio.run")
+    try:
+        signature = inspect.signature(function)
+    except ValueError:
+        return  # A compiled function may not tell.
+    try:
+        signature.bind(*parameters)
+    except TypeError:
+        raise InputError(f"{name} takes {signature}, but it must take {wanted}") from None

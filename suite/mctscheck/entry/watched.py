@@ -1,0 +1,127 @@
+"""The game that an engine is handed: it counts every call, and lets the suite step in."""
+
+import traceback
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, Self
+
+from mctscheck.entry.board import Board
+from mctscheck.entry.estimates import estimates
+from mctscheck.entry.tracebacks import quote, user_lines
+from mctscheck_spec.game import Estimate
+from mctscheck_spec.table import Table
+
+Hook = Callable[[str, int], None]
+"""Called at the start of a game call, with the method's name and the state."""
+
+
+class Misuse(NamedTuple):
+    what: str
+    cause: str
+    lines: tuple[str, ...]
+
+
+class WatchedGame:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.hidden = table.hidden
+        # Dicts, so that a state that is no row of the table is refused, a negative one too.
+        self._rows = dict(enumerate(table.states))
+        self._moves = dict(enumerate(table.moves))
+        self.hook: Hook | None = None
+        self.reset()
+
+    def reset(self) -> None:
+        self.calls = 0
+        self.misuse: Misuse | None = None
+        """The first illegal call. It is kept in case the engine swallows the exception."""
+        self.boards: list[Board[int]] = []
+
+    def initial(self) -> int:
+        return self.table.start
+
+    def actions(self, state: int, /) -> list[int]:
+        self.calls += 1
+        if self.hook:
+            self.hook("actions", state)
+        try:
+            return list(self._rows[state].actions)
+        except (KeyError, TypeError):
+            raise self._refuse("actions", state) from None
+
+    def apply(self, state: int, action: int, /) -> int:
+        self.calls += 1
+        if self.hook:
+            self.hook("apply", state)
+        try:
+            return self._moves[state][action]
+        except (KeyError, TypeError):
+            raise self._refuse("apply", state, action) from None
+
+    def player(self, state: int, /) -> int:
+        self.calls += 1
+        if self.hook:
+            self.hook("player", state)
+        try:
+            return self._rows[state].player
+        except (KeyError, TypeError):
+            raise self._refuse("player", state) from None
+
+    def payoff(self, state: int, /) -> float:
+        self.calls += 1
+        if self.hook:
+            self.hook("payoff", state)
+        if not self._knows(state) or (payoff := self._rows[state].payoff) is None:
+            raise self._refuse("payoff", state)
+        return payoff
+
+    def evaluate(self, state: int, /) -> Estimate:
+        self.calls += 1
+        if self.hook:
+            self.hook("evaluate", state)
+        if not self._knows(state):
+            raise self._refuse("evaluate", state)
+        value, priors = estimates(self.table)[state]
+        return Estimate(value, dict(priors))
+
+    def chance(self, state: int, action: int, /) -> float:
+        return self.table.chance(state, action)
+
+    def observation(self, state: int, player: int, /) -> Hashable:
+        return self.table.observation(state, player)
+
+    def worlds(self, state: int, /) -> list[tuple[int, float]]:
+        return self.table.worlds(state)
+
+    def board(self, state: int, /) -> Board[int]:
+        self.boards.append(Board(self, state))
+        return self.boards[-1]
+
+    def _knows(self, state: object) -> bool:
+        return isinstance(state, Hashable) and state in self._rows
+
+    def _refuse(self, method: str, state: int, action: object = None) -> ValueError:
+        if not self._knows(state):
+            what = f"{method}() was given {quote(repr(state))}, which is no state of this game"
+            cause = "A state came from elsewhere. Pass the game only states that it gave you."
+        elif method == "payoff":
+            what = "payoff() was asked of a game that is not over"
+            cause = "A playout stops early, or the test for the end is wrong. Play on until "
+            cause += "actions() is empty."
+        elif legal := self._rows[state].actions:
+            what = f"apply() was given action {quote(repr(action))}; the legal ones are {legal}"
+            cause = "The action is an index into the list, or belongs to another state. Take it "
+            cause += "from actions() of the state that it is applied to."
+        else:
+            what = f"apply() was given action {quote(repr(action))} after the end of the game"
+            cause = "The search goes on past a finished position. Stop where actions() is empty."
+        self.misuse = self.misuse or Misuse(what, cause, user_lines(traceback.extract_stack()))
+        return ValueError(what)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return WatchedGame, (self.table,)
