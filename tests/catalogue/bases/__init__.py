@@ -1,0 +1,1 @@
+"""Sound engines of different design, which the catalogue varies by subclassing."""

@@ -1,0 +1,1 @@
+"""Engines with a declared feature: one module a feature, sound engines first."""

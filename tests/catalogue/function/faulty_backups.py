@@ -1,0 +1,149 @@
+"""Mistakes in writing an outcome into the tree."""
+
+from itertools import pairwise
+from math import log, nan, sqrt
+
+from catalogue.bases.edges import EdgeTable
+from catalogue.bases.negamax import Negamax
+from catalogue.bases.uct import Uct
+from catalogue.labels import faulty
+
+
+@faulty("tree.counts", "Only the leaf is updated.", "backup.path")
+class LeafOnly(Uct):
+    def back_up(self, path, outcome):
+        self.update(path[-1], outcome)
+
+    def bonus(self, node, child):
+        return self.c * sqrt(log(node.visits + 1) / child.visits)
+
+
+@faulty("tree.counts", "The backup stops below the root.", "backup.path", "play.explore")
+class RootNeverUpdated(Negamax):
+    def back_up(self, node, payoff):
+        super().back_up(node, payoff)
+        self.root.visits = 1
+
+
+@faulty("tree.counts", "The backup reaches three nodes up, and the root.", "backup.path")
+class ShortBackup(Uct):
+    def back_up(self, path, outcome):
+        super().back_up([self.root, *path[1:][-3:]], outcome)
+
+
+@faulty(
+    "tree.counts",
+    "The leaf stands in the path twice.",
+    "backup.path",
+    "tree.values",
+)
+class LeafCountedTwice(Uct):
+    def back_up(self, path, outcome):
+        super().back_up([*path, path[-1]], outcome)
+
+
+@faulty(
+    "tree.values",
+    "A new node starts with a visit that never happened.",
+    "tree.counts",
+    "backup.path",
+)
+class PhantomVisit(Uct):
+    def new_node(self, *description):
+        node = super().new_node(*description)
+        node.visits = 1
+        return node
+
+
+@faulty("tree.values", "The outcome replaces the total.", "backup.path")
+class OverwritesTotal(Uct):
+    def update(self, node, outcome):
+        node.visits += 1
+        node.total = outcome
+
+
+@faulty("tree.values", "Ancestors gain the visit, and only the leaf the outcome.", "backup.path")
+class OutcomeAtLeafOnly(Uct):
+    def back_up(self, path, outcome):
+        super().back_up(path[:-1], 0)
+        self.update(path[-1], outcome)
+
+
+@faulty("tree.values", "The running mean divides by one visit too many.", "backup.path")
+class MeanOffByOne(EdgeTable):
+    def update(self, edge, outcome):
+        edge.visits += 1
+        edge.mean += (outcome - edge.mean) / (edge.visits + 1)
+
+
+@faulty("tree.values", "A new mean is the average of the old one and the outcome.", "backup.path")
+class MeanOfMeans(EdgeTable):
+    def update(self, edge, outcome):
+        edge.mean = (edge.mean + outcome) / 2 if edge.visits else outcome
+        edge.visits += 1
+
+
+@faulty("tree.values", "The mean is exported in place of the total.")
+class ShowsMeanAsTotal(Uct):
+    def stats(self, node):
+        return node.action, node.visits, node.total / max(node.visits, 1)
+
+
+@faulty("tree.values", "Totals wrap around like a signed byte.", "backup.path")
+class TotalsWrap(Uct):
+    def update(self, node, outcome):
+        node.visits += 1
+        node.total = (node.total + outcome + 128) % 256 - 128
+
+
+@faulty("tree.values", "A draw is normalised as 0/0, which poisons the totals.", "play.draw")
+class DrawIsNan(Uct):
+    def reward(self, end):
+        outcome = super().reward(end)
+        return outcome / abs(outcome) if outcome else nan
+
+
+@faulty("tree.values", "A finished game adds its payoff on its first visit only.")
+class EndsScoreOnce(Uct):
+    def simulate(self, leaf):
+        return 0 if leaf.visits else super().simulate(leaf)
+
+
+@faulty("backup.path", "The outcome shrinks by 1% at each level on its way up.", "tree.values")
+class Discounts(Uct):
+    def back_up(self, path, outcome):
+        for node in reversed(path):
+            self.update(node, outcome)
+            outcome *= 0.99
+
+
+@faulty("backup.path", "Each node of the path gets a playout of its own.", "tree.values")
+class PlayoutPerNode(Uct):
+    def iterate(self):
+        path = self.descend()
+        for node in path:
+            self.update(node, self.simulate(path[-1]))
+
+
+@faulty("backup.path", "The outcome is also taken from the siblings' totals.", "tree.values")
+class PenalisesSiblings(Uct):
+    def back_up(self, path, outcome):
+        super().back_up(path, outcome)
+        for node, taken in pairwise(path):
+            for child in node.children:
+                if child is not taken:
+                    child.total -= outcome / 10
+
+
+@faulty(
+    "backup.path",
+    "Every child that selection scores is counted as visited.",
+    "tree.counts",
+    "tree.values",
+)
+class ScoringCountsAsVisit(Uct):
+    def choose(self, node):
+        chosen = super().choose(node)
+        for child in node.children:
+            child.visits += child is not chosen
+        return chosen

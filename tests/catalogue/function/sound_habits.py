@@ -1,0 +1,80 @@
+"""Harmless habits: where randomness comes from, what is shown, and crashes at the edges."""
+
+import copy
+import random
+
+from mctscheck import Node
+
+from catalogue.bases.engine import MoveOnly
+from catalogue.bases.uct import Uct
+from catalogue.labels import sound
+
+MODULE_GENERATOR = random.Random(2024)
+
+
+@sound()
+class GlobalGenerator(Uct):
+    def generator(self, seed):
+        random.seed(seed)
+        return random
+
+
+@sound()
+class GlobalGeneratorUnseeded(Uct):
+    def generator(self, seed):
+        return random
+
+
+@sound()
+class Unseeded(Uct):
+    def generator(self, seed):
+        return random.Random()
+
+
+@sound()
+class ModuleGenerator(Uct):
+    """Repeats in a fresh process, though not from one search to the next."""
+
+    def generator(self, seed):
+        return MODULE_GENERATOR
+
+
+@sound()
+class DeepCopies(Uct):
+    def play_out(self, state):
+        self.game, state = copy.deepcopy((self.game, state))
+        return super().play_out(state)
+
+
+@sound()
+class ShowsMoveOnly(MoveOnly, Uct):
+    pass
+
+
+@sound()
+class ShowsRootChildren(Uct):
+    def export(self):
+        children = [Node(*self.stats(child)) for child in self.root.children]
+        return Node(*self.stats(self.root), children)
+
+
+@sound()
+class ShowsNoTotals(Uct):
+    def stats(self, node):
+        return node.action, node.visits, None
+
+
+@sound()
+class CrashesWithoutChildren(Uct):
+    """On a finished game, and at a budget of 0."""
+
+    def fallback(self):
+        return self.root.children[0].action
+
+
+@sound()
+class RefusesTinyBudgets(Uct):
+    def search(self, iterations):
+        if iterations < 2:
+            raise ValueError("a search needs at least two iterations")
+        return super().search(iterations)

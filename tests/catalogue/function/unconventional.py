@@ -1,0 +1,62 @@
+"""Sound engines that break one convention of the contract, and so fail under --strict."""
+
+from catalogue.bases.uct import Uct
+from catalogue.function import sound_growth, sound_habits, sound_selection, sound_values
+from catalogue.labels import faulty
+
+
+@faulty("replay.seed", "The seed is ignored.")
+class IgnoresSeed(sound_habits.Unseeded.engine):
+    pass
+
+
+@faulty("tree.conservation", "The root takes a sample of its own beyond the budget.")
+class ExtraRootVisit(sound_growth.RootSampledFirst.engine):
+    pass
+
+
+@faulty("tree.conservation", "A node takes four samples before its first child.", "tree.growth")
+class ExpandsLate(sound_growth.DelayedExpansion.engine):
+    pass
+
+
+@faulty("tree.no-empty-child", "Children are attached before their first visit.", "tree.growth")
+class EmptyChildren(sound_growth.ChildrenAtOnce.engine):
+    pass
+
+
+@faulty("tree.growth", "The highest untried action is expanded first.", "select.ties")
+class HighestFirst(sound_growth.PopsTheGamesList.engine):
+    pass
+
+
+@faulty("tree.growth", "A playout's states are kept as nodes.", "tree.conservation")
+class KeepsPlayouts(sound_growth.KeptPlayouts.engine):
+    pass
+
+
+@faulty("tree.root-view", "W is kept for player +1.")
+class TotalsForFirstPlayer(sound_values.FirstPlayersView.engine):
+    pass
+
+
+@faulty("tree.root-view", "W is kept on 0..1.")
+class TotalsOnUnitScale(sound_values.UnitScale.engine):
+    pass
+
+
+@faulty("select.ties", "Equal scores go to the highest action.")
+class TiesToHighest(Uct):
+    def choose(self, node):
+        return max(reversed(node.children), key=lambda child: self.score(node, child))
+
+
+@faulty("move.most-visited", "The final move has the best mean.")
+class PlaysBestMean(sound_selection.FinalByMean.engine):
+    pass
+
+
+@faulty("move.most-visited", "Equal visits go to the highest action.")
+class FinalTiesToHighest(Uct):
+    def best(self, children):
+        return super().best(children[::-1])

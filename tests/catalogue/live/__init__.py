@@ -1,0 +1,1 @@
+"""Engines that keep a tree, and perhaps the real game, between searches."""
