@@ -8,7 +8,7 @@ from typing import Any
 import numba
 from numba import types
 from numba.core.errors import NumbaError
-from numba.extending import overload, overload_method
+from numba.extending import overload_method, register_jitable
 
 from mctscheck_spec.game import InputError
 from mctscheck_spec.games import intrinsics
@@ -39,7 +39,7 @@ def _compile(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, Sources | 
     sources = Sources(function, classes_in(arguments), intrinsics.REPLACED)
     sources.require_unchanged()
     for helper in sources.helpers - _registered:
-        overload(helper, jit_options=OPTIONS, strict=False)(lambda *_, helper=helper: helper)
+        register_jitable(**OPTIONS)(helper)
     for name in sources.method_names - _registered:
         _register_method(name)
     _registered.update(sources.helpers, sources.method_names)

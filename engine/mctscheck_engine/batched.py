@@ -1,0 +1,69 @@
+"""The loop for evaluators that take several leaves at once."""
+
+from typing import Any
+
+from mctscheck_engine.evaluated import Evaluated
+from mctscheck_engine.loop import add_visit, back_up, descend
+from mctscheck_engine.parts import Flag, Generator, Selection
+from mctscheck_engine.tree import ROOT, Tree
+from mctscheck_spec.game import Game
+from mctscheck_spec.games.compilable import stopped
+
+
+def iterate_batches(
+    batch_size: int,
+    game: Game[Any],
+    root_state: Any,
+    tree: Tree,
+    selection: Selection,
+    leaf: Evaluated,
+    rng: Generator,
+    flag: Flag,
+    count: int,
+    max_size: int,
+) -> None:
+    """`iterate`, with up to `batch_size` leaves in flight."""
+    while count > 0 and tree.size[0] <= max_size:
+        leaves = gather(game, root_state, tree, selection, rng, flag, min(count, batch_size))
+        values = leaf.evaluate_all(game, tree, dict(leaves), rng, flag)
+        if stopped(flag):
+            return
+        for node, _ in leaves:
+            back_up(tree, node, values[node])
+        count -= len(leaves)
+
+
+def gather(
+    game: Game[Any],
+    root_state: Any,
+    tree: Tree,
+    selection: Selection,
+    rng: Generator,
+    flag: Flag,
+    count: int,
+) -> list[tuple[int, Any]]:
+    """Up to `count` (slot, state) pairs, spread out by virtual losses that are gone on return."""
+    columns: tuple[Any, ...] = tree.visits, tree.total, tree.mean, tree.spread
+    saved: dict[int, list[float]] = {}
+    leaves: list[tuple[int, Any]] = []
+    waiting: set[int] = set()
+    try:
+        while len(leaves) < count and not stopped(flag):
+            node, state = descend(game, root_state, tree, selection, rng, flag)
+            if tree.parent[node] in waiting:
+                break  # What lies below a leaf depends on its priors, which are not known yet.
+            leaves.append((node, state))
+            if tree.visits[node] == 0:
+                waiting.add(node)
+            while True:
+                saved.setdefault(node, [column[node] for column in columns])
+                add_visit(tree, node, -tree.mover[tree.parent[node]])
+                if node == ROOT:
+                    break
+                node = tree.parent[node]
+    finally:
+        # Subtracting the losses would leave rounding errors behind.
+        for node, row in saved.items():
+            for column, value in zip(columns, row, strict=True):
+                column[node] = value
+    return leaves

@@ -1,0 +1,94 @@
+"""Playouts, and the policies that steer them."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from mctscheck_engine.parts import Flag, Generator, Policy
+from mctscheck_engine.tree import Tree
+from mctscheck_spec.game import CHANCE, Game, InputError
+from mctscheck_spec.games.compilable import compilable, stopped
+
+NO_CAP = 2**62
+
+
+@compilable
+class Playout(NamedTuple):
+    policy: Policy
+    depth_cap: int = NO_CAP
+
+    def play(self, game: Game[Any], state: Any, rng: Generator, flag: Flag) -> Any:
+        """The state at the end, at the cap, or wherever `flag` was seen."""
+        policy = self.policy
+        for _ in range(self.depth_cap):
+            actions = game.actions(state)
+            if len(actions) == 0 or stopped(flag):
+                break
+            state = game.apply(state, policy.choose(game, state, actions, rng))
+        return state
+
+    def evaluate(
+        self, game: Game[Any], tree: Tree, node: int, state: Any, rng: Generator, flag: Flag, /
+    ) -> float:
+        end = self.play(game, state, rng, flag)
+        return 0.0 if stopped(flag) else float(game.payoff(end))
+
+
+@compilable
+class Uniform(NamedTuple):
+    """Any legal action, all equally likely."""
+
+    unused: int = 0
+    """numba needs a field."""
+
+    def choose(self, game: Game[Any], state: Any, actions: list[int], rng: Generator, /) -> int:
+        return rng.choice(actions)
+
+
+@compilable
+class WinFirst(NamedTuple):
+    """A heavy policy: ends the game at once where that pays the mover `enough`; else uniform."""
+
+    enough: float = 1.0
+
+    def choose(self, game: Game[Any], state: Any, actions: list[int], rng: Generator, /) -> int:
+        mover = game.player(state)
+        for index in range(len(actions)):
+            after = game.apply(state, actions[index])
+            if len(game.actions(after)) == 0 and mover * game.payoff(after) >= self.enough:
+                return actions[index]
+        return rng.choice(actions)
+
+
+@compilable
+class WithChance(NamedTuple):
+    """Draws chance's moves by their probabilities, and leaves the others to `policy`."""
+
+    policy: Policy
+
+    def choose(self, game: Game[Any], state: Any, actions: list[int], rng: Generator, /) -> int:
+        if game.player(state) == CHANCE:
+            return draw_outcome(game, state, actions, rng)
+        return self.policy.choose(game, state, actions, rng)
+
+
+class FunctionPolicy(NamedTuple):
+    """A policy that the user wrote as a plain function."""
+
+    function: Callable[[Game[Any], Any, list[int], Any], int]
+
+    def choose(self, game: Game[Any], state: Any, actions: list[int], rng: Generator, /) -> int:
+        action = self.function(game, state, list(actions), rng)
+        if action not in actions:
+            raise InputError(f"the policy chose {action!r}, but the legal actions are {actions}")
+        return action
+
+
+def draw_outcome(game: Any, state: Any, actions: list[int], rng: Generator) -> int:
+    left, drawn = rng.random(), actions[0]
+    for index in range(len(actions)):
+        odds = game.chance(state, actions[index])
+        if odds > 0:
+            left, drawn = left - odds, actions[index]
+            if left < 0:
+                break
+    return drawn

@@ -1,0 +1,38 @@
+"""The interfaces of the parts that the search loop is made from."""
+
+from collections.abc import Callable, MutableSequence, Sequence
+from typing import Any, Protocol, TypeAlias
+
+from mctscheck_engine.tree import Tree
+from mctscheck_spec.game import Estimate, Game
+
+Flag: TypeAlias = MutableSequence[int]
+"""Asks a search to stop; see `stopped`. Once set it stays set."""
+
+Evaluator: TypeAlias = Callable[[Any], Estimate]
+BatchEvaluator: TypeAlias = Callable[[list[Any]], Sequence[Estimate]]
+
+
+class Generator(Protocol):
+    """The part of `random.Random` that a search uses."""
+
+    def choice(self, items: list[int], /) -> int: ...
+
+    def random(self) -> float: ...
+
+
+class Selection(Protocol):
+    def select(self, tree: Tree, node: int, mover: int, /) -> int:
+        """The slot of the child of `node` that `mover`, +1 or -1, tries next."""
+
+
+class Policy(Protocol):
+    def choose(self, game: Game[Any], state: Any, actions: list[int], rng: Generator, /) -> int:
+        """The next action of a playout, out of `actions`."""
+
+
+class Leaf(Protocol):
+    def evaluate(
+        self, game: Game[Any], tree: Tree, node: int, state: Any, rng: Generator, flag: Flag, /
+    ) -> float:
+        """One sample of `state`'s value for player +1. Ignored if `flag` is set by then."""

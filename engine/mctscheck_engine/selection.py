@@ -1,0 +1,50 @@
+"""Selection rules. Ties go to the lowest action."""
+
+from math import inf, log, sqrt
+from typing import NamedTuple
+
+from mctscheck_engine.tree import Tree
+from mctscheck_spec.games.compilable import compilable
+
+
+@compilable
+class UCT(NamedTuple):
+    """Each action once, lowest first; then the greatest `Q + c * sqrt(ln(N_parent) / N)`."""
+
+    c: float = sqrt(2)
+
+    def select(self, tree: Tree, node: int, mover: int, /) -> int:
+        best = tree.first[node]
+        end = best + tree.width[node]
+        if tree.visits[end - 1] == 0:
+            while tree.visits[best] > 0:
+                best += 1
+            return best
+        mean, spread = tree.mean, tree.spread
+        reach, top = self.c * sqrt(log(tree.visits[node])), -inf
+        for child in range(best, end):
+            score = mover * mean[child] + reach * spread[child]
+            if score > top:
+                best, top = child, score
+        return best
+
+
+@compilable
+class PUCT(NamedTuple):
+    """The greatest `Q + c * P * sqrt(N_parent) / (1 + N)`."""
+
+    c: float = sqrt(2)
+    first_play: float = 0.0
+    """The Q of an unvisited child, for the mover."""
+
+    def select(self, tree: Tree, node: int, mover: int, /) -> int:
+        # A fresh root counts as visited once: sqrt(0) would erase the priors.
+        reach, top = self.c * sqrt(max(tree.visits[node], 1)), -inf
+        best = tree.first[node]
+        for child in range(best, best + tree.width[node]):
+            visits = tree.visits[child]
+            value = mover * tree.mean[child] if visits else self.first_play
+            score = value + reach * tree.prior[child] / (1 + visits)
+            if score > top:
+                best, top = child, score
+        return best

@@ -1,0 +1,47 @@
+"""Reports each iteration as it happens."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from mctscheck_engine.parts import Flag, Generator, Leaf, Policy
+from mctscheck_engine.tree import ROOT, Tree
+from mctscheck_spec.game import Game
+from mctscheck_spec.games.compilable import stopped
+
+
+class Iteration(NamedTuple):
+    path: list[int]
+    """The actions from the root to the leaf."""
+    playout: list[int]
+    """The actions from the leaf on."""
+    outcome: float
+    """For player +1."""
+
+
+class RecordingPolicy(NamedTuple):
+    policy: Policy
+    moves: list[int]
+
+    def choose(self, game: Game[Any], state: Any, actions: list[int], rng: Generator, /) -> int:
+        self.moves.append(self.policy.choose(game, state, actions, rng))
+        return self.moves[-1]
+
+
+class TracedLeaf(NamedTuple):
+    leaf: Leaf
+    moves: list[int]
+    """Shared with the leaf's RecordingPolicy."""
+    report: Callable[[Iteration], object]
+
+    def evaluate(
+        self, game: Game[Any], tree: Tree, node: int, state: Any, rng: Generator, flag: Flag, /
+    ) -> float:
+        self.moves.clear()
+        value = self.leaf.evaluate(game, tree, node, state, rng, flag)
+        path = []
+        while node != ROOT:
+            path.append(tree.action[node])
+            node = tree.parent[node]
+        if not stopped(flag):
+            self.report(Iteration(path[::-1], list(self.moves), value))
+        return value
