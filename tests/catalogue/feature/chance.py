@@ -1,0 +1,86 @@
+"""Games in which chance moves."""
+
+from mctscheck_spec.game import CHANCE
+
+from catalogue.bases.chance import ChanceUct, Dice
+from catalogue.bases.engine import Engine, MoveOnly
+from catalogue.bases.live import Reuse
+from catalogue.bases.uct import Uct
+from catalogue.labels import faulty, sound
+
+
+@sound()
+class DrawsEachVisit(ChanceUct):
+    pass
+
+
+@sound(supports={"chance", "graded", "extra_turns", "single_agent"})
+class EveryOpenGame(ChanceUct):
+    pass
+
+
+@sound()
+class DrawsEachVisitMoveOnly(MoveOnly, ChanceUct):
+    pass
+
+
+@sound()
+class FollowsTheRealOutcome(Reuse, ChanceUct):
+    live = True
+
+    def tree(self):
+        return self.export()
+
+
+@faulty("chance.weights", "The first outcome of a chance node is frozen.", "chance.expectation")
+class FreezesOutcome(ChanceUct):
+    def draw(self, node):
+        return node.children[0].action if node.children else super().draw(node)
+
+
+@faulty("chance.weights", "All outcomes are taken to be equally likely.", "chance.expectation")
+class EvenOdds(ChanceUct):
+    def roll(self, state, actions):
+        return self.rng.choice(actions)
+
+
+@faulty(
+    "chance.weights", "The tree respects the probabilities, and playouts do not.", "rollout.uniform"
+)
+class EvenOddsInPlayouts(ChanceUct):
+    pick = Engine.pick
+
+
+@faulty("chance.weights", "Probabilities are passed as cumulative weights.", "chance.expectation")
+class WeightsAsCumulative(ChanceUct):
+    def roll(self, state, actions):
+        point = self.rng.random()
+        return next((a for a in actions if point < self.game.chance(state, a)), actions[-1])
+
+
+@faulty(
+    "chance.expectation",
+    "The likeliest outcome always happens; no tree is shown.",
+    "chance.weights",
+)
+class LikeliestOutcome(MoveOnly, ChanceUct):
+    def roll(self, state, actions):
+        return max(actions, key=lambda action: self.game.chance(state, action))
+
+
+@faulty(
+    "chance.expectation",
+    "Chance is searched as an opponent.",
+    "chance.weights",
+    supports={"chance"},
+)
+class ChanceOpposes(Dice, Uct):
+    pass
+
+
+@faulty(
+    "chance.expectation", "Chance is searched as a friend.", "chance.weights", supports={"chance"}
+)
+class ChanceHelps(Dice, Uct):
+    def sign(self, node):
+        return 1 if node.player == CHANCE else super().sign(node)
