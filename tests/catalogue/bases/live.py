@@ -13,7 +13,7 @@ class Cancelled(Exception):
 
 
 class Live(Uct):
-    """Keeps its tree. A new node joins it only with its outcome, so any iteration can be dropped."""
+    """Keeps its tree. A new node joins it only with its outcome, so a playout can be dropped."""
 
     live = True
     stopping = False
