@@ -1,8 +1,10 @@
-"""The suite's game as an OpenSpiel game. Players +1 and -1 become 0 and 1."""
+"""The suite's game as an OpenSpiel game, and its tree as a Result. Players +1, -1 become 0, 1."""
 
 import pyspiel
+from mctscheck import Result, export_tree
 
 Type = pyspiel.GameType
+Information = Type.Information
 PLAYERS = {1: 0, -1: 1, 0: pyspiel.PlayerId.CHANCE}
 # The bots size nothing by these bounds, so generous ones suit every game.
 INFO = pyspiel.GameInfo(
@@ -17,7 +19,10 @@ INFO = pyspiel.GameInfo(
 
 
 class SpielGame(pyspiel.Game):
-    def __init__(self, game, start, information=Type.Information.PERFECT_INFORMATION):
+    def __init__(self, game, start, hidden=False):
+        information = (
+            Information.IMPERFECT_INFORMATION if hidden else Information.PERFECT_INFORMATION
+        )
         kind = Type(
             short_name="mctscheck",
             long_name="A game of mctscheck",
@@ -76,3 +81,12 @@ class SpielState(pyspiel.State):
                 return SpielState(self.get_game(), world)
             point -= probability
         return SpielState(self.get_game(), worlds[-1][0])  # rounding left a remainder
+
+
+def result(root):
+    """Each total is for the player who moved into its node."""
+    tree = export_tree(
+        root, lambda n: (n.action, n.explore_count, n.total_reward), lambda n: n.children
+    )
+    # The C++ best_child() crashes the process where there is no child.
+    return Result(root.best_child().action if root.children else None, tree)
