@@ -31,6 +31,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "move.terminal",
             "should",
             "At the end of the game there is no move, and only the root is updated.",
+            theorems=("sum.fresh-root",),
         ),
         Rule(
             "move.fallback",
@@ -42,17 +43,20 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "must",
             "An immediate win is played, from both seats, wherever it stands among however many "
             "actions.",
+            theorems=("sign.last-stone",),
         ),
         Rule(
             "play.opponent",
             "must",
             "The opponent must be assumed to choose its best reply, at every depth.",
+            theorems=("sign.opponent", "sign.negamax"),
         ),
         Rule("play.draw", "must", "Wins rank above draws, and draws above losses."),
         Rule(
             "play.lookahead",
             "must",
             "Where random playouts mislead, the growing tree corrects them.",
+            theorems=("oracle.alpha-beta", "oracle.window"),
         ),
         Rule("play.explore", "must", "The best move is found even if its first samples are bad."),
         Rule(
@@ -60,6 +64,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "must",
             "Given enough iterations, every won position of a small stone game gets a winning "
             "move.",
+            theorems=("oracle.take-away",),
         ),
         Rule(
             "rollout.legal",
@@ -75,6 +80,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "replay.seed",
             "should",
             "Equal inputs and seeds give equal results, also in another process.",
+            theorems=("choice.one-order",),
         ),
         Rule(
             "replay.isolated",
@@ -101,12 +107,14 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "N is finite and covers the children's visits; an unsolved node with children takes "
             "few samples of its own.",
             (Need.TREE,),
+            theorems=("sum.visits", "sum.children"),
         ),
         Rule(
             "tree.values",
             "must",
             "W is finite, and a single view and scale accounts for every W below the root.",
             (Need.TREE, Need.TOTALS),
+            theorems=("sum.totals", "sum.bounded", "sign.negamax", "sign.unit-scale"),
         ),
         Rule(
             "tree.conservation",
@@ -114,19 +122,28 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "A new root's N is the budget and the sum over its children; other inner nodes hold "
             "one sample more than their children.",
             (Need.TREE,),
+            theorems=("sum.fresh-root", "sum.one-own-sample"),
         ),
-        Rule("tree.no-empty-child", "should", "Every child has been visited.", (Need.TREE,)),
+        Rule(
+            "tree.no-empty-child",
+            "should",
+            "Every child has been visited.",
+            (Need.TREE,),
+            theorems=("step.no-empty-child",),
+        ),
         Rule(
             "tree.growth",
             "should",
             "An iteration adds at most one node, for the lowest untried action.",
             (Need.TREE,),
+            theorems=("step.one-node",),
         ),
         Rule(
             "tree.root-view",
             "should",
             "W counts +1 for a win of the root player and -1 for a loss, at every node.",
             (Need.TREE, Need.TOTALS),
+            theorems=("sign.negamax",),
         ),
         Rule(
             "backup.path",
@@ -134,6 +151,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "An iteration changes one path from the root and nothing else: each of its nodes "
             "gains one visit and the same outcome.",
             (Need.TREE, Need.FORMULA, Need.SERIAL, Need.STEPS),
+            theorems=("step.on-path", "step.off-path"),
         ),
         Rule(
             "select.untried-first",
@@ -147,6 +165,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "Both seats choose by mean + c*sqrt(ln(N_parent)/N) at every node, with one positive "
             "c: the declared one, if any. Solved children are exempt.",
             (Need.TREE, Need.UCT, Need.SERIAL),
+            theorems=("sign.negamax", "sign.unit-scale", "sign.opponent"),
         ),
         Rule(
             "select.puct",
@@ -160,6 +179,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "should",
             "Among children with equal scores, the lowest action is chosen.",
             (Need.TREE, Need.FORMULA, Need.SERIAL, Need.ANY_GAME),
+            theorems=("choice.one-order",),
         ),
         Rule(
             "move.final",
@@ -167,12 +187,14 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "The move is optimal, or leads by visits or by mean among the moves that do not lose:"
             " the exploration bonus plays no part in it.",
             (Need.TREE, Need.UCT, Need.FIXED_MOVE),
+            theorems=("choice.most-visited",),
         ),
         Rule(
             "move.most-visited",
             "should",
             "The move is the child with the most visits, and the lowest action among equals.",
             (Need.TREE, Need.FIXED_MOVE),
+            theorems=("choice.most-visited",),
         ),
         Rule(
             "budget.iterations",
@@ -180,6 +202,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "The budget is never exceeded. One extra visit may set up the root, and a search may "
             "stop early.",
             (Need.TREE,),
+            theorems=("sum.fresh-root",),
         ),
     ),
     "Live engines": (
@@ -189,6 +212,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "Wherever a cancel lands, the tree holds the completed iterations and nothing else, "
             "and can be searched further.",
             (Need.CANCEL, Need.TREE),
+            theorems=("step.cancel-leaves-nothing", "step.no-empty-child"),
         ),
         Rule(
             "cancel.prompt",
@@ -201,6 +225,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "must",
             "When cancel returns the search has ended, and it never touches the tree again.",
             (Need.BACKGROUND,),
+            theorems=("protocol.quiet-after-cancel",),
         ),
         Rule(
             "cancel.answer",
@@ -208,6 +233,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "A cancelled search answers exactly once, with a legal move if it completed an "
             "iteration.",
             (Need.CANCEL,),
+            theorems=("protocol.one-answer",),
         ),
         Rule(
             "budget.deadline",
@@ -215,6 +241,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "After the time limit no iteration starts, other than the first, and the tree stays "
             "whole.",
             (Need.DEADLINE,),
+            theorems=("step.cancel-leaves-nothing",),
         ),
         Rule(
             "commit.stale",
@@ -222,24 +249,28 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "A result names the version it was searched at. Any other version rejects it and "
             "stays as it is, even if the position is the same.",
             (Need.VERSIONS,),
+            theorems=("protocol.stale-is-harmless", "protocol.versions-grow"),
         ),
         Rule(
             "commit.legal",
             "must",
             "A commit rejects an illegal action, even at the right version.",
             (Need.VERSIONS,),
+            theorems=("protocol.legal-moves",),
         ),
         Rule(
             "commit.once",
             "must",
             "When two commits of one version race, exactly one is played.",
             (Need.VERSIONS, Need.THREADS),
+            theorems=("protocol.consumed-once",),
         ),
         Rule(
             "reroot.keep",
             "must",
             "After a move, that move's child is the root, with all its statistics.",
             (Need.REUSE, Need.TREE),
+            theorems=("reuse.subtree",),
         ),
         Rule(
             "reroot.view",
@@ -247,6 +278,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "Kept totals and player marks change view together or not at all, so that the search "
             "goes on playing well.",
             (Need.REUSE,),
+            theorems=("reuse.view", "sign.flip-keeps-choices", "sign.flip-twice"),
         ),
         Rule(
             "reroot.mismatch",
@@ -260,12 +292,14 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "A search reports the growth of the root's N as its iterations, and a reused root "
             "keeps its own samples.",
             (Need.REUSE, Need.TREE),
+            theorems=("reuse.gap", "reuse.iterations"),
         ),
         Rule(
             "reroot.release",
             "should",
             "The part of the tree that a move cuts off is freed.",
             (Need.REUSE, Need.THREADS),
+            theorems=("reuse.subtree",),
         ),
     ),
     "Declared features": (
@@ -274,6 +308,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "must",
             "The sign is that of the player who moves, whatever the depth.",
             (Need.EXTRA_TURNS, Need.ANY_GAME),
+            theorems=("sign.negamax",),
         ),
         Rule(
             "play.graded",
