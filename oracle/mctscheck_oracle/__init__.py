@@ -1,6 +1,7 @@
 """Exact answers: minimax, alpha-beta and whole-game tables. Values are for player +1."""
 
 from mctscheck_oracle.answer import Answer
+from mctscheck_oracle.hidden import HiddenAnswer, solve_hidden
 from mctscheck_oracle.tables import random_play, solve, solve_all
 
-__all__ = ["Answer", "random_play", "solve", "solve_all"]
+__all__ = ["Answer", "HiddenAnswer", "random_play", "solve", "solve_all", "solve_hidden"]
