@@ -278,7 +278,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "Kept totals and player marks change view together or not at all, so that the search "
             "goes on playing well.",
             (Need.REUSE,),
-            theorems=("reuse.view", "sign.flip-keeps-choices", "sign.flip-twice"),
+            theorems=("reuse.view", "sign.flip-keeps-choices", "sign.flip-twice", "step.well-formed"),
         ),
         Rule(
             "reroot.mismatch",

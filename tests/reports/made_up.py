@@ -1,6 +1,6 @@
 """Reports made up for the renderers' tests."""
 
-from msgspec.structs import replace
+from io import StringIO
 
 from mctscheck.cases import Case, Position, Search
 from mctscheck.reports.records import (
@@ -14,6 +14,8 @@ from mctscheck.reports.records import (
     Run,
 )
 from mctscheck_spec.build import from_sketch
+from msgspec.structs import replace
+from rich.console import Console
 
 TRAP = Drawn(
     None,
@@ -83,3 +85,25 @@ def saying(text):
         theorems=(Proof(text, "unknown", False, 1, text),),
         run=Run(text, 0, text, True, {text: text}, 1.0),
     )
+
+
+HOSTILE = {
+    "html": '"><script>alert(1)</script><img src=x onerror=alert(1)></pre></style>&amp;',
+    "markdown": "**b** _i_ [a](http://x.test) ![i](x) `c` | d ~~s~~ <b> www.x.test \\* &lt;",
+    "blocks": "one\n# heading\n```\n- item\n\n    code\n> quote\n---",
+    "openings": "1. one",
+    "bullet": "- one",
+    "escapes": "\x1b[2J\x1b]8;;http://x.test\x07 \x9b31m [bold red]x[/] [/oops]",
+    "controls": "a\x00b\x08c\rd\x0ce\x7f\x85\u2028\u202e\ufffe\uffff",
+    "surrogate": "lone \ud800 and \udcff",
+    "xml": "]]><failure/><!-- &#0; <?x?>",
+    "template": "{{ 7 * 7 }} {% raw %} {0} %s",
+    "unicode": "蒙特卡洛 é 🎲",
+}
+
+
+def on_screen(show, *arguments, width=100):
+    """What `show` prints to a colourless terminal."""
+    console = Console(file=StringIO(), width=width)
+    show(*arguments, console=console)
+    return console.file.getvalue()

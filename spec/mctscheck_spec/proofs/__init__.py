@@ -4,7 +4,7 @@ from mctscheck_spec.proofs import cancels, commits, conservation, reuse, signs, 
 from mctscheck_spec.proofs.prover import Proof, prove_each
 from mctscheck_spec.proofs.theorem import Theorem
 
-__all__ = ["THEOREMS", "Proof", "prove_all"]
+__all__ = ["THEOREMS", "Proof", "prove_all", "prove_each"]
 
 THEOREMS: dict[str, Theorem] = {
     value.name: value

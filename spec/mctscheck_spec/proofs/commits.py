@@ -19,7 +19,9 @@ from mctscheck_spec.proofs.theorem import Claim, Named, between, theorem
 _INT = z3.IntSort()
 PLAY = Play(z3.Function("legal", _INT, _INT, z3.BoolSort()), z3.Function("apply", _INT, _INT, _INT))
 GAME = RealGame(
-    *z3.Ints("position version lock"),
+    z3.Int("position"),
+    z3.Int("version"),
+    z3.Int("lock"),
     z3.Function("stage", _INT, _INT),
     z3.Function("consumed", _INT, _INT),
 )

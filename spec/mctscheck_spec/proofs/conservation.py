@@ -8,7 +8,7 @@ from mctscheck_spec.model import invariants
 from mctscheck_spec.model.logic import Term
 from mctscheck_spec.model.tree import Search, Tree, completes
 from mctscheck_spec.proofs import mistakes
-from mctscheck_spec.proofs.theorem import Claim, between, theorem
+from mctscheck_spec.proofs.theorem import Claim, between, is_sign, theorem
 from mctscheck_spec.proofs.trees import (
     CANCEL,
     COMPLETED,
@@ -22,8 +22,10 @@ from mctscheck_spec.proofs.trees import (
     TREE,
     always,
     any_iteration,
+    any_move,
     fresh,
     iterated,
+    moved,
     of_iteration,
 )
 
@@ -67,7 +69,7 @@ def children(model: Search) -> Iterator[Claim]:
     place = z3.Function("place", NODES, z3.IntSort())
     k, width = z3.Ints("k width")
     after, onward = iterated(model), PATH.after(NODE)
-    passes = z3.And(completes(CANCEL), PATH.holds(NODE), NODE != PATH.leaf)
+    passes = z3.And(completes(CANCEL), PATH.holds(NODE), PATH.leaf != NODE)
     numbering = [
         *any_iteration(NODE),
         z3.Implies(passes, between(0, place(onward), width - 1)),
@@ -124,6 +126,24 @@ def one_own_sample(model: Search) -> Iterator[Claim]:
 
 
 @theorem(
+    "step.well-formed",
+    "The root is always attached and every mark is +1 or -1, as the other theorems assume.",
+    Search,
+    mistakes.MarksAsIndices,
+)
+def well_formed(model: Search) -> Iterator[Claim]:
+    def holds(tree: Tree) -> Term:
+        return z3.And(tree.at(tree.root).attached, is_sign(tree.at(NODE).mark))
+
+    mark = TREE.at(NODE).mark
+    yield Claim([is_sign(mark)], holds(fresh(model)), "It is false of a fresh tree.")
+    yield of_iteration(iterated(model), [], holds(iterated(model)))
+    story = "After a move, a node's mark goes from {old} to {new}."
+    shown = {"old": mark, "new": moved(model).at(NODE).mark}
+    yield Claim(any_move(), holds(moved(model)), story, shown)
+
+
+@theorem(
     "step.on-path",
     "A completed iteration gives each node on its path one visit and the same outcome.",
     Search,
@@ -152,7 +172,7 @@ def off_path(model: Search) -> Iterator[Claim]:
 def one_node(model: Search) -> Iterator[Claim]:
     after, parent = iterated(model), SHAPE.parent(NODE)
     is_new = [z3.Not(TREE.at(NODE).attached), after.at(NODE).attached, *any_iteration(parent)]
-    yield of_iteration(after, is_new, z3.And(NODE == PATH.leaf, TREE.at(parent).attached))
+    yield of_iteration(after, is_new, z3.And(PATH.leaf == NODE, TREE.at(parent).attached))
 
 
 @theorem(

@@ -61,6 +61,13 @@ class MarksReset(Search):
         return 1
 
 
+class MarksAsIndices(Search):
+    mistake = "marks are flipped as if the players were 0 and 1"
+
+    def flipped_mark(self, mark: Term) -> Term:
+        return 1 - mark
+
+
 class NeverHandsOver(Search):
     mistake = "the root moves, and W stays in the old player's view"
 

@@ -119,11 +119,12 @@ def _change(
 ) -> Claim:
     def described(age: str, stats: Stats) -> str:
         shown.update({f"{age}_{name}": term for name, term in stats._asdict().items()})
-        shown[f"{age}_attached"] = Named(stats.attached, {True: "", False: "unattached, "})
+        kind = z3.If(stats.attached, z3.If(old.attached, 0, 1), 2)
+        shown[f"{age}_attached"] = Named(kind, {0: "", 1: "attached, ", 2: "unattached, "})
         text = "{@attached}N={@n} (own {@own_n}, children {@below_n}), "
         text += "W={@w} (own {@own_w}, children {@below_w})"
         return text.replace("@", f"{age}_")
 
     story = f"{opening} goes from {described('old', old)} to {described('new', new)}."
-    natural = [_lifelike(old), is_sign(OUTCOME), CANCEL == Cancel.NEVER.value]
+    natural = [_lifelike(old), is_sign(OUTCOME), Cancel.NEVER.value == CANCEL]
     return Claim(given, then, story, shown, natural)

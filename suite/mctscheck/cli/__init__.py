@@ -4,8 +4,11 @@ import sys
 from typing import Any
 
 import click
-
 from mctscheck_spec.game import InputError
+
+from mctscheck.cli.compare import compare
+from mctscheck.cli.prove import prove
+from mctscheck.cli.rules import rules
 
 NOTHING_CHECKED = 2
 INTERRUPTED = 130
@@ -27,7 +30,11 @@ class Commands(click.Group):
             sys.exit(INTERRUPTED)
 
 
-@click.group(cls=Commands, commands=[], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands,
+    commands=[rules, prove, compare],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="mctscheck")
 def main() -> None:
     """Check a Monte Carlo tree search engine against its specification."""

@@ -2,17 +2,26 @@
 
 import json
 import tempfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
 
 import msgspec
-
-from mctscheck.reports.records import Report
 from mctscheck_spec.game import InputError
 from mctscheck_spec.jsonfile import read_json
+
+from mctscheck.reports import junit, markdown, page
+from mctscheck.reports.records import Report
+
+_FORMATS: dict[str, Callable[[Report], str]] = {
+    "report.json": lambda report: as_json(report, indent=1),
+    "junit.xml": junit.render,
+    "report.md": markdown.render,
+    "report.html": page.render,
+}
 
 _LEDGER = ".mctscheck-cases"
 """The name and digest of each case that the last run wrote."""
@@ -23,13 +32,17 @@ def prepare(folder: Path) -> None:
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
+    for name in _FORMATS:
+        if (folder / name).is_dir():
+            raise InputError(f"cannot write to {folder / name}: it is a folder")
     if (folder / "cases").exists():
         with _writing(folder / "cases"):
             tempfile.TemporaryFile(dir=folder / "cases").close()
 
 
 def write_report(report: Report, folder: Path) -> None:
-    write_text(folder / "report.json", as_json(report, indent=1))
+    for name, render in _FORMATS.items():
+        write_text(folder / name, render(report))
 
 
 def write_cases(report: Report, folder: Path) -> None:
@@ -56,7 +69,11 @@ def case_path(folder: Path, rule_id: str) -> Path:
 def read_report(path: Path | str) -> Report:
     """The report in a report.json, or in the folder that holds one."""
     path = Path(path)
-    return read_json(path / "report.json" if path.is_dir() else path, Report, "report")
+    report = read_json(path / "report.json" if path.is_dir() else path, Report, "report")
+    for rule_id, times in Counter(result.id for result in report.rules).items():
+        if times > 1:
+            raise InputError(f"cannot read the report {path}: it has the rule {rule_id!r} twice")
+    return report
 
 
 def as_json(record: object, indent: int | None = None) -> str:

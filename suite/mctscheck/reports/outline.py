@@ -1,11 +1,19 @@
 """What a report says and in which order, whatever the format."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
 
-from mctscheck.reports.records import Convergence, Finding, Rate, Report, RuleResult
+from mctscheck_spec.rules import RULES, SECTIONS
+
+from mctscheck.reports.records import Convergence, Finding, Proof, Rate, Report, RuleResult
 from mctscheck.reports.text import counted
+
+if TYPE_CHECKING:
+    from mctscheck_spec.proofs import Proof as FullProof
+
+Item = TypeVar("Item")
 
 NO_CAUSE = "The evidence does not single out one cause."
 INCOMPLETE = "This report is incomplete: the run stopped before every rule was checked."
@@ -19,6 +27,13 @@ OUTCOMES = {
     "skip": "skipped",
 }
 """How a rule can end, gravest first, and the word for counting it."""
+
+
+SYMBOLS = {"fail": "✗", "error": "?", "warn": "!", "waived": "~", "pass": "✓", "skip": "-"}
+"""Shown beside the word, so that colour is never the only sign."""
+
+SUMMARY_HEADINGS = ("Engine", "Verdict", "Pass", "Fail", "Warn", "Skip", "Fix first")
+HEADLINES = {"pass": "Conforms", "fail": "Does not conform", "error": "No verdict"}
 
 
 def outcome(result: RuleResult) -> str:
@@ -57,6 +72,40 @@ def ids_by_message(results: Iterable[RuleResult]) -> dict[str, list[str]]:
     return groups
 
 
+def by_section(by_id: Mapping[str, Item]) -> dict[str, list[Item]]:
+    """In the specification's order. A report of another version may have rules that we lack."""
+    sections = {
+        title: [by_id[rule.id] for rule in rules if rule.id in by_id]
+        for title, rules in SECTIONS.items()
+    }
+    sections["Other rules"] = [item for id, item in by_id.items() if id not in RULES]
+    return {title: items for title, items in sections.items() if items}
+
+
+def tally_of(results: Iterable[RuleResult]) -> str:
+    counts = Counter(map(outcome, results))
+    parts = [f"{counts[name]} {word}" for name, word in OUTCOMES.items() if counts[name]]
+    return ", ".join(parts) or "no rules"
+
+
+def summary_of(report: Report, label: str) -> list[str]:
+    """One engine's row, under SUMMARY_HEADINGS."""
+    counts = Counter(result.status for result in report.rules)
+    verdict = report.verdict.upper() + ("" if report.complete else " (incomplete)")
+    numbers = counts["pass"], counts["fail"], counts["warn"], counts["skip"] + counts["error"]
+    return [label, verdict, *map(str, numbers), report.fix_first or ""]
+
+
+def proof_tally(theorems: Sequence["Proof | FullProof"]) -> str:
+    proved = [theorem for theorem in theorems if theorem.status == "proved"]
+    line = (
+        f"{len(proved)} of {counted(len(theorems), 'theorem')} proved, "
+        f"{sum(not theorem.bounded for theorem in proved)} of them unbounded"
+    )
+    others = [f"{t.name} is {t.status}" for t in theorems if t.status != "proved"]
+    return "; ".join([line, *others])
+
+
 @dataclass(frozen=True)
 class Outline:
     report: Report
@@ -70,6 +119,17 @@ class Outline:
         failed = sorted(self.having("fail"), key=lambda result: result.id != self.report.fix_first)
         heads = {r.id for r in failed if r.follows is None or r.id == self.report.fix_first}
         return [r for r in failed if r.id in heads or r.follows not in heads]
+
+    @property
+    def sections(self) -> dict[str, list[RuleResult]]:
+        return by_section({result.id: result for result in self.report.rules})
+
+    @property
+    def reproduction(self) -> dict[str, str]:
+        """What the run depended on, beside its command."""
+        run = self.report.run
+        strict = "yes" if run.strict else "no"
+        return {"seed": str(run.seed), "effort": run.effort, "strict": strict, **run.versions}
 
     def followers(self, cause: RuleResult) -> list[RuleResult]:
         told = {result.id for result in self.root_causes}
@@ -96,9 +156,22 @@ class Outline:
 
     @property
     def tally(self) -> str:
-        parts = [f"{number} {OUTCOMES[name]}" for name, number in self.counts.items() if number]
+        return f"{tally_of(self.report.rules)}; {self.work}"
+
+    @property
+    def work(self) -> str:
         cases = counted(sum(result.cases for result in self.report.rules), "case")
-        return f"{', '.join(parts) or 'no rules'}; {cases} in {self.report.run.seconds:.1f} s"
+        return f"{cases} in {self.report.run.seconds:.1f} s"
+
+    @property
+    def habits(self) -> dict[str, Mapping[str, object]]:
+        """What is known of the engine, by where it comes from."""
+        known: dict[str, Mapping[str, object]] = {
+            "Declared": self.report.declared,
+            "Inferred": self.report.inferred,
+            "Live": self.effects,
+        }
+        return {source: values for source, values in known.items() if values}
 
     @property
     def effects(self) -> dict[str, int]:
@@ -110,11 +183,4 @@ class Outline:
 
     @property
     def proofs(self) -> str:
-        theorems = self.report.theorems
-        proved = [theorem for theorem in theorems if theorem.status == "proved"]
-        line = (
-            f"{len(proved)} of {counted(len(theorems), 'theorem')} proved, "
-            f"{sum(not theorem.bounded for theorem in proved)} of them unbounded"
-        )
-        others = [f"{t.name} is {t.status}" for t in theorems if t.status != "proved"]
-        return "; ".join([line, *others])
+        return proof_tally(self.report.theorems)

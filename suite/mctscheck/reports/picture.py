@@ -1,6 +1,7 @@
 """A counterexample's game, with the engine's statistics, as words and as a text tree."""
 
 from collections.abc import Iterator
+from math import inf
 
 from mctscheck.reports.records import Drawn
 from mctscheck.reports.text import one_line
@@ -26,6 +27,18 @@ def statistics(node: Drawn) -> str:
     visits = [] if node.n is None else [f"N={node.n:,.10g}"]
     total = [] if node.w is None else [f"W={one_line(node.w)}"]
     return " ".join(visits + total)
+
+
+def share_of_visits(node: Drawn, root: Drawn) -> float | None:
+    """None where the engine's counts make no share."""
+    if node.n is None or root.n is None or not 0 <= node.n <= root.n or not 0 < root.n < inf:
+        return None
+    return node.n / root.n
+
+
+def depth(node: Drawn) -> int:
+    """In plies."""
+    return max((1 + depth(child) for child in node.children), default=0)
 
 
 def as_text(root: Drawn) -> list[str]:

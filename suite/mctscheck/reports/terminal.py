@@ -9,12 +9,14 @@ from rich.console import Console
 from mctscheck.reports import picture
 from mctscheck.reports.outline import (
     INCOMPLETE,
+    SUMMARY_HEADINGS,
     Outline,
     by_budget,
     cause_of,
     finding_of,
     pairs,
     share,
+    summary_of,
 )
 from mctscheck.reports.records import Convergence, Report, RuleResult
 from mctscheck.reports.screen import STYLES, Screen
@@ -57,13 +59,7 @@ def show(report: Report, console: Console | None = None) -> None:
 
 def show_summary(reports: Sequence[Report], console: Console | None = None) -> None:
     """One line for each of several engines."""
-    rows = []
-    for report in reports:
-        counts = Outline(report).counts
-        verdict = report.verdict.upper() + ("" if report.complete else " (incomplete)")
-        numbers = [str(counts[name]) for name in ("pass", "fail", "warn", "skip")]
-        rows.append([report.engine, verdict, *numbers, report.fix_first or ""])
-    Screen(console).table(["Engine", "Verdict", "Pass", "Fail", "Warn", "Skip", "Fix first"], rows)
+    Screen(console).table(SUMMARY_HEADINGS, (summary_of(each, each.engine) for each in reports))
 
 
 def _title(result: RuleResult) -> str:
@@ -113,13 +109,8 @@ def _notes(outline: Outline) -> Iterator[tuple[str, str, str]]:
         yield "WAIVED", f"{result.id}: {result.waiver}", STYLES["waived"]
     for message, ids in outline.skips.items():
         yield "SKIP", f"{', '.join(ids)}: {message}", STYLES["skip"]
-    for label, values in (
-        ("Declared", report.declared),
-        ("Inferred", report.inferred),
-        ("Live", outline.effects),
-    ):
-        if values:
-            yield label, pairs(values), "bold"
+    for label, values in outline.habits.items():
+        yield label, pairs(values), "bold"
     if report.theorems:
         yield "Proofs", outline.proofs, "bold"
 
