@@ -278,7 +278,12 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "Kept totals and player marks change view together or not at all, so that the search "
             "goes on playing well.",
             (Need.REUSE,),
-            theorems=("reuse.view", "sign.flip-keeps-choices", "sign.flip-twice", "step.well-formed"),
+            theorems=(
+                "reuse.view",
+                "sign.flip-keeps-choices",
+                "sign.flip-twice",
+                "step.well-formed",
+            ),
         ),
         Rule(
             "reroot.mismatch",
@@ -397,3 +402,4 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
 }
 
 RULES: dict[str, Rule] = {rule.id: rule for rules in SECTIONS.values() for rule in rules}
+LIVE_RULES = frozenset(rule.id for rule in SECTIONS["Live engines"])

@@ -28,4 +28,4 @@ def show(proofs: Sequence[Proof], seconds: float, console: Console | None = None
             screen.entry(" " * _MARGIN + "Broken:", f"{variant.mistake}. {found}", "dim")
         screen.line()
     refuted = counted(sum(proof.broken_variants_refuted for proof in proofs), "broken variant")
-    screen.entry("", f"{proof_tally(proofs)}; {refuted} refuted; {seconds:.1f} s")
+    screen.entry("", f"{proof_tally(proofs)}.\n{refuted} refuted. It took {seconds:.1f} s.")
