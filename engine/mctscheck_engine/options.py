@@ -63,7 +63,7 @@ class Plan(NamedTuple):
 
 
 def whole(name: str, value: Any, least: int, most: float = inf) -> int:
-    if not (type(value) is int or isinstance(value, Integral)) or not least <= value <= most:
+    if not (type(value) is int or isinstance(value, Integral)) or not least <= int(value) <= most:
         raise InputError(f"{name} must be a whole number {_span(least, most)}, not {value!r}")
     return int(value)
 

@@ -37,7 +37,7 @@ class SearchResult(Result):
         self.cancelled = cancelled
         self.compiled = compiled
 
-    @property  # type: ignore[override]
+    @property
     def tree(self) -> Node:
         """W is for the root player. Built on first use: Nodes cost more than the search."""
         if callable(self._tree):

@@ -1,4 +1,4 @@
-"""What `bits` and `stopped` are in compiled code. Part of jit.py, and imported only by it."""
+"""Teaches numba the methods of NamedTuples, `bits` and `stopped`."""
 
 # mypy: allow-untyped-defs, allow-untyped-calls, allow-untyped-decorators, allow-subclassing-any
 
@@ -8,18 +8,74 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    models,
+    overload,
+    register_jitable,
+    register_model,
+)
 
+from mctscheck_spec.game import InputError
 from mctscheck_spec.games.compilable import bits, stopped
 
 REPLACED = (bits, stopped)
-INLINE = {"_nrt": False, "forceinline": True}
+
+# Without reference counts, and inlined by LLVM, the search runs twice as fast.
+INLINE = {"_nrt": False, "forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 CALLS_BETWEEN_SIGNALS = 1 << 18
 """A few milliseconds of work."""
 
 PLACES = np.array([[*bits(byte), *[0] * 8][:8] for byte in range(256)], np.uint8)
 """PLACES[byte, k] is the position of the k-th set bit of `byte`."""
+
+
+_calls: dict[object, type] = {}
+"""For each registered function, how it is typed when called as a method."""
+
+
+def register(function: object) -> None:
+    """Let compiled code call `function`, by name or as a method."""
+    if function in _calls:
+        return
+    register_jitable(**INLINE)(function)
+
+    # numba's own overload_method goes by name alone, so all classes would share one signature.
+    class Call(AbstractTemplate):
+        key = function, "method"
+
+        def generic(self, arguments, keywords):
+            callee = self.context.resolve_value_type(function)
+            return callee.get_call_type(self.context, (self.this, *arguments), keywords).as_method()
+
+    @lower_builtin(Call.key, types.VarArg(types.Any))
+    def call(context, builder, signature, values):
+        callee = context.typing_context.resolve_value_type(function)
+        typed = callee.get_call_type(context.typing_context, signature.args, {})
+        return context.get_function(callee, typed)(builder, values)
+
+    _calls[function] = Call
+
+
+def _no_chance(game, state, action):
+    if len(game):  # Always; the other branch gives the function a return type.
+        raise InputError("chance moves in this game, but it has no method chance(state, action)")
+    return 0.0
+
+
+register(_no_chance)
+
+
+@infer_getattr
+class Methods(AttributeTemplate):
+    key = types.BaseNamedTuple
+
+    def generic_resolve(self, receiver, name):
+        method = getattr(receiver.instance_class, name, _no_chance if name == "chance" else None)
+        return types.BoundFunction(_calls[method], receiver) if method in _calls else None
 
 
 class BitsType(types.Type):

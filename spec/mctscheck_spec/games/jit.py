@@ -1,4 +1,4 @@
-"""The one module that imports numba: compiles plain functions and NamedTuple methods."""
+"""Compiles plain functions and NamedTuple methods. Only this and intrinsics.py import numba."""
 
 import threading
 from collections.abc import Callable
@@ -6,21 +6,16 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from numba import types
 from numba.core.errors import NumbaError
-from numba.extending import overload_method, register_jitable
 
 from mctscheck_spec.game import InputError
 from mctscheck_spec.games import intrinsics
 from mctscheck_spec.games.sources import Sources, classes_in, shape_of
 
-# Without reference counts, and inlined by LLVM, the search runs twice as fast.
-OPTIONS = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
-OPTIONS |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-
 _lock = threading.RLock()
 _compiled: dict[Any, tuple[Callable[..., Any], Sources | None]] = {}
-_registered: set[Any] = set()
+_dispatchers: list[Any] = []
+"""They own the machine code."""
 
 
 def specialise(function: Any, arguments: tuple[Any, ...]) -> Callable[..., Any]:
@@ -38,11 +33,8 @@ def specialise(function: Any, arguments: tuple[Any, ...]) -> Callable[..., Any]:
 def _compile(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, Sources | None]:
     sources = Sources(function, classes_in(arguments), intrinsics.REPLACED)
     sources.require_unchanged()
-    for helper in sources.helpers - _registered:
-        register_jitable(**OPTIONS)(helper)
-    for name in sources.method_names - _registered:
-        _register_method(name)
-    _registered.update(sources.helpers, sources.method_names)
+    for callee in sources.callees:
+        intrinsics.register(callee)
 
     # numba's cache notices no change to a callee, so the sources' digest goes into its file name.
     entry = FunctionType(function.__code__, function.__globals__)
@@ -54,7 +46,7 @@ def _compile(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, Sources | 
         compiled = compiled or dispatcher.compile(signature)
     except (NumbaError, ValueError) as error:
         raise InputError(f"numba cannot compile this game: {error}") from error
-    _registered.add(dispatcher)  # It owns the machine code.
+    _dispatchers.append(dispatcher)
     return compiled, None if sources.built_in else sources
 
 
@@ -65,13 +57,3 @@ def _compile_cached(dispatcher: Any, signature: tuple[Any, ...]) -> Any:
         return dispatcher.compile(signature)
     except (RuntimeError, OSError):
         return None
-
-
-def _register_method(name: str) -> None:
-    @overload_method(types.BaseNamedTuple, name, jit_options=OPTIONS, strict=False)  # type: ignore[untyped-decorator]
-    def method(self: Any, *arguments: Any) -> Any:
-        return getattr(self.instance_class, name, _no_chance if name == "chance" else None)
-
-
-def _no_chance(game: Any, state: Any, action: int) -> float:
-    raise InputError("chance moves in this game, but it has no method chance(state, action)")

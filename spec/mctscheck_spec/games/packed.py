@@ -1,9 +1,8 @@
 """A table as flat arrays, which compiled code can read."""
 
+from array import array
 from itertools import accumulate
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from mctscheck_spec.games.compilable import compilable
 from mctscheck_spec.table import Table
@@ -17,9 +16,9 @@ class PackedTable(NamedTuple):
     players: Any
     payoffs: Any
     edge_actions: Any
+    """A memoryview, which compiled code can slice without counting references."""
     edge_successors: Any
     edge_odds: Any
-    widest: int
 
     def actions(self, state: int, /) -> Any:
         return self.edge_actions[self.starts[state] : self.starts[state + 1]]
@@ -57,11 +56,10 @@ def pack(table: Table) -> PackedTable:
         for action in row.actions
     ]
     return PackedTable(
-        np.array([0, *accumulate(widths)], np.int64),
-        np.array([row.player for row in rows], np.int64),
-        np.array([0.0 if width else table.payoff(s) for s, width in enumerate(widths)], float),
-        np.array([action for row in rows for action in row.actions], np.int64),
-        np.array([after % len(rows) for row in rows for after in row.successors], np.int64),
-        np.array(odds, float),
-        max(widths),
+        array("q", [0, *accumulate(widths)]),
+        array("q", [row.player for row in rows]),
+        array("d", [0.0 if width else table.payoff(s) for s, width in enumerate(widths)]),
+        memoryview(array("q", [action for row in rows for action in row.actions])),
+        array("q", [after % len(rows) for row in rows for after in row.successors]),
+        array("d", odds),
     )

@@ -37,21 +37,18 @@ class Sources:
     """The functions and methods that `entry` can reach, given arguments of `classes`."""
 
     def __init__(self, entry: FunctionType, classes: list[type], replaced: Collection[Any]) -> None:
-        self.helpers: set[FunctionType] = set()
-        self.method_names: set[str] = {"chance"}
         self._methods: list[tuple[type, str]] = []
         self._functions = [entry]
         for function in self._functions:
             found = [value for _, value in _free_values(function)]
             helpers = [f for f in found if isinstance(f, FunctionType) and f not in replaced]
-            self.helpers.update(helpers)
             for name in _names(function.__code__):
                 for cls in classes:
                     if isinstance(method := getattr(cls, name, None), FunctionType):
-                        self.method_names.add(name)
                         self._methods.append((cls, name))
                         helpers.append(method)
             self._functions += [f for f in dict.fromkeys(helpers) if f not in self._functions]
+        self.callees = self._functions[1:]
         self._foreign = [f for f in self._functions if not _is_own(f)]
         self.built_in = not self._foreign and all(map(_is_own, classes))
         """Only then is the code cached on disk."""
