@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from mctscheck_spec.game import Game
+from mctscheck_spec.games.compilable import Flag, stopped
+
 from mctscheck_engine.evaluated import Evaluated
 from mctscheck_engine.loop import add_visit, back_up, descend
-from mctscheck_engine.parts import Flag, Generator, Selection
+from mctscheck_engine.parts import Generator, Selection
 from mctscheck_engine.tree import ROOT, Tree
-from mctscheck_spec.game import Game
-from mctscheck_spec.games.compilable import stopped
 
 
 def iterate_batches(

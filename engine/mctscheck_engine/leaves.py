@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from mctscheck_engine.parts import Flag, Generator, Policy
-from mctscheck_engine.tree import Tree
 from mctscheck_spec.game import CHANCE, Game, InputError
-from mctscheck_spec.games.compilable import compilable, stopped
+from mctscheck_spec.games.compilable import Flag, compilable, stopped
+
+from mctscheck_engine.parts import Generator, Policy
+from mctscheck_engine.tree import Tree
 
 NO_CAP = 2**62
 

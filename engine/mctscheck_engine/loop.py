@@ -3,10 +3,11 @@
 from math import sqrt
 from typing import Any
 
-from mctscheck_engine.parts import Flag, Generator, Leaf, Selection
-from mctscheck_engine.tree import ROOT, UNEXPANDED, Tree, reserve
 from mctscheck_spec.game import CHANCE, Game, InputError
-from mctscheck_spec.games.compilable import stopped
+from mctscheck_spec.games.compilable import Flag, stopped
+
+from mctscheck_engine.parts import Generator, Leaf, Selection
+from mctscheck_engine.tree import ROOT, UNEXPANDED, Tree, reserve
 
 VALUE_LIMIT = 1 + 1e-6
 """Leaves room for the rounding of a float32 network."""

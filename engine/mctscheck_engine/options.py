@@ -5,13 +5,14 @@ from math import inf, sqrt
 from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple, TypedDict
 
+from mctscheck_spec.game import Game, InputError, hides_information
+from mctscheck_spec.games.fast import may_compile, obstacle
+
 from mctscheck_engine.evaluated import Evaluated
 from mctscheck_engine.leaves import NO_CAP, FunctionPolicy, Playout, Uniform, WithChance
 from mctscheck_engine.parts import BatchEvaluator, Evaluator, Leaf, Policy, Selection
 from mctscheck_engine.selection import PUCT, UCT
 from mctscheck_engine.tracing import Iteration, RecordingPolicy, TracedLeaf
-from mctscheck_spec.game import Game, InputError, hides_information
-from mctscheck_spec.games.fast import obstacle, may_compile
 
 MAX_MEMORY = 4 << 30
 MAX_THREADS = 256
@@ -84,8 +85,6 @@ def make_plan(game: Game[Any], options: Options) -> Plan:
     if unknown := options.keys() - Options.__optional_keys__:
         known = ", ".join(Options.__annotations__)
         raise InputError(f"there is no option {min(unknown)!r}. The options are {known}")
-    if not hasattr(game, "actions"):
-        raise InputError(f"{game!r:.60} is not a game. For a built-in one, call load_game(name)")
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     evaluator = _evaluator(given)
     selection = _selection(given, "puct" if evaluator and "depth_cap" not in given else "uct")

@@ -1,13 +1,12 @@
 """The interfaces of the parts that the search loop is made from."""
 
-from collections.abc import Callable, MutableSequence, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeAlias
 
-from mctscheck_engine.tree import Tree
 from mctscheck_spec.game import Estimate, Game
+from mctscheck_spec.games.compilable import Flag
 
-Flag: TypeAlias = MutableSequence[int]
-"""Asks a search to stop; see `stopped`. Once set it stays set."""
+from mctscheck_engine.tree import Tree
 
 Evaluator: TypeAlias = Callable[[Any], Estimate]
 BatchEvaluator: TypeAlias = Callable[[list[Any]], Sequence[Estimate]]

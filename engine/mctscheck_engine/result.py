@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from math import inf
 from random import Random
 
-from mctscheck_engine.tree import ROOT, Tree, children
 from mctscheck_spec.results import Node, Result
+
+from mctscheck_engine.tree import ROOT, Tree, children
 
 
 class SearchResult(Result):

@@ -1,6 +1,5 @@
 """A search from one root, on one thread or several."""
 
-from array import array
 from collections.abc import Callable
 from functools import partial
 from math import inf
@@ -9,14 +8,17 @@ from threading import Thread, get_ident
 from time import monotonic
 from typing import Any, Unpack
 
+from mctscheck_spec.game import CHANCE, Game, InputError, State
+from mctscheck_spec.games import fast
+from mctscheck_spec.games.compilable import new_flag
+from mctscheck_spec.games.traits import starting_state
+from mctscheck_spec.results import Node
+
 from mctscheck_engine.budget import Budget
 from mctscheck_engine.options import Options, make_plan, whole
 from mctscheck_engine.result import SearchResult, export, move_odds, pick_move
 from mctscheck_engine.tree import ROOT, children, find_child
 from mctscheck_engine.worker import Worker
-from mctscheck_spec.game import CHANCE, Game, InputError, State
-from mctscheck_spec.games import fast
-from mctscheck_spec.results import Node
 
 
 def search(
@@ -48,8 +50,7 @@ class Stop:
     """Stops one search, on all its threads."""
 
     def __init__(self, threads: int) -> None:
-        # Long enough to keep the threads' flags, which count calls, on different cache lines.
-        self.flags = [array("q", bytes(128)) for _ in range(threads)]
+        self.flags = [new_flag() for _ in range(threads)]
         self.threads: set[int] = set()
         """The identities of the threads that work for this search."""
 
@@ -62,8 +63,8 @@ class Searcher:
     """Owns a tree for each thread. Not safe to share between threads; `Engine` is."""
 
     def __init__(self, game: Game[Any], state: Any, seed: int, options: Options) -> None:
+        self.state = starting_state(game, state)
         self.game, self.plan = game, make_plan(game, options)
-        self.state = game.initial() if state is None else state
         self.view = game.player(self.state) or 1
         """The player for whom W is exported."""
         seed = whole("seed", seed, 0)

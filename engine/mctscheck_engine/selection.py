@@ -3,8 +3,9 @@
 from math import inf, log, sqrt
 from typing import NamedTuple
 
-from mctscheck_engine.tree import Tree
 from mctscheck_spec.games.compilable import compilable
+
+from mctscheck_engine.tree import Tree
 
 
 @compilable

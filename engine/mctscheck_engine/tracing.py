@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from mctscheck_engine.parts import Flag, Generator, Leaf, Policy
-from mctscheck_engine.tree import ROOT, Tree
 from mctscheck_spec.game import Game
-from mctscheck_spec.games.compilable import stopped
+from mctscheck_spec.games.compilable import Flag, stopped
+
+from mctscheck_engine.parts import Generator, Leaf, Policy
+from mctscheck_engine.tree import ROOT, Tree
 
 
 class Iteration(NamedTuple):

@@ -29,7 +29,7 @@ class Tree(NamedTuple):
     total: array[float]
     mean: array[float]
     spread: array[float]
-    """1 / sqrt(visits). Like `mean` it is cached: a backup changes one child, a choice reads all."""
+    """1 / sqrt(visits). Like `mean` it is cached: a backup changes one, a choice reads all."""
     prior: array[float]
     """The evaluator's weight for this child, or its probability where chance moves."""
     size: array[int]

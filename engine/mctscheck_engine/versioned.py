@@ -5,6 +5,7 @@ from threading import RLock
 from typing import Any, Generic, NamedTuple
 
 from mctscheck_spec.game import Game, State
+from mctscheck_spec.games.traits import starting_state
 
 REMEMBERED_MOVES = 64
 
@@ -20,7 +21,7 @@ class VersionedGame(Generic[State]):
     def __init__(self, game: Game[State], state: State | None = None) -> None:
         self.game = game
         self._lock = RLock()
-        self._position = Position(game.initial() if state is None else state, 0)
+        self._position = Position(starting_state(game, state), 0)
         self._recent: deque[tuple[int | None, Position]] = deque(maxlen=REMEMBERED_MOVES)
 
     def position(self) -> Position:

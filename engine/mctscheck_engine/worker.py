@@ -6,13 +6,16 @@ from random import Random
 from time import thread_time
 from typing import Any
 
+from mctscheck_spec.game import InputError
+from mctscheck_spec.games import fast
+from mctscheck_spec.games.compilable import Flag, heed_signals
+
 from mctscheck_engine.batched import iterate_batches
 from mctscheck_engine.budget import Budget
 from mctscheck_engine.evaluated import set_priors
 from mctscheck_engine.information_sets import iterate_worlds, possible_worlds
 from mctscheck_engine.loop import expand, iterate
 from mctscheck_engine.options import Plan
-from mctscheck_engine.parts import Flag
 from mctscheck_engine.tree import (
     MAX_SLOTS,
     ROOT,
@@ -24,8 +27,6 @@ from mctscheck_engine.tree import (
     resize,
 )
 from mctscheck_engine.twister import continuing
-from mctscheck_spec.game import InputError
-from mctscheck_spec.games import fast
 
 FIRST_TRIAL = 16
 """Iterations that are timed to foresee what the rest would cost."""
@@ -69,6 +70,7 @@ class Worker:
         """Search from the root, whose state is `state`, until `budget` or `flag` says stop."""
         plan, tree = self._plan, self.tree
         account = fast.account("search", self._game) if may_compile else None
+        heed_signals(flag)
         before, done, spent = tree.visits[ROOT], 0, 0.0
         while not flag[0] and (count := budget.allows(done, plan.batch_size, self.compiled)):
             if account and not self.compiled:

@@ -2,6 +2,18 @@
 
 from mctscheck_oracle.answer import Answer
 from mctscheck_oracle.hidden import HiddenAnswer, solve_hidden
-from mctscheck_oracle.tables import random_play, solve, solve_all
+from mctscheck_oracle.solvers import alpha_beta, minimax, solve
+from mctscheck_oracle.tables import random_play, solve_all
+from mctscheck_oracle.work import TooLarge
 
-__all__ = ["Answer", "HiddenAnswer", "random_play", "solve", "solve_all", "solve_hidden"]
+__all__ = [
+    "Answer",
+    "HiddenAnswer",
+    "TooLarge",
+    "alpha_beta",
+    "minimax",
+    "random_play",
+    "solve",
+    "solve_all",
+    "solve_hidden",
+]

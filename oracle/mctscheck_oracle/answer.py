@@ -5,6 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
+from mctscheck_spec.game import CHANCE, Game, State
+
 Value: TypeAlias = float | Fraction
 
 
@@ -20,8 +22,14 @@ class Answer:
 
     @cached_property
     def distance(self) -> int:
-        """Plies to the end: whoever is ahead hurries, and anyone else, chance too, delays."""
+        """Plies to the end: whoever is ahead hurries (if level, +1); the other and chance delay."""
         return self._distance()
 
     def __repr__(self) -> str:
         return f"Answer(value={self.value}, best={self.best})"
+
+
+def best_actions(game: Game[State], state: State, is_optimal: Callable[[State], bool]) -> list[int]:
+    """The actions that lead to a state which `is_optimal` accepts. Chance has none."""
+    actions = [] if game.player(state) == CHANCE else game.actions(state)
+    return [action for action in actions if is_optimal(game.apply(state, action))]

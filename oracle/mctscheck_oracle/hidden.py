@@ -11,8 +11,10 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
-from mctscheck_oracle.exact import exact
 from mctscheck_spec.game import CHANCE, Game, InputError, State
+from mctscheck_spec.games.traits import starting_state
+
+from mctscheck_oracle.exact import exact
 
 Choices: TypeAlias = tuple[Hashable, int] | None
 """A sequence; None before the first choice."""
@@ -43,7 +45,7 @@ def solve_hidden(
     The strategy is deterministic, and the opponent knows it and replies as well as its own
     observations allow. Where bluffing pays, that is less than the Nash value.
     """
-    state = game.initial() if state is None else state
+    state = starting_state(game, state)
     if not hasattr(game, "worlds"):
         raise InputError("the game has no method worlds(state), so nothing is hidden: use solve")
     actions, mover = game.actions(state), game.player(state)

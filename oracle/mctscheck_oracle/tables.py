@@ -1,59 +1,83 @@
 """Whole-game tables."""
 
-from collections.abc import Callable, Mapping
-from fractions import Fraction
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, Generic, TypeVar, Unpack
 
-from mctscheck_oracle.answer import Answer
 from mctscheck_spec.game import Game, State
-from mctscheck_spec.games.compilable import has_chance
+from mctscheck_spec.games.traits import has_chance, starting_state
+
+from mctscheck_oracle.answer import Answer, best_actions
+from mctscheck_oracle.exhaustive import Expectiminimax, Minimax, RandomPlay, Rule, fold
+from mctscheck_oracle.memos import DictMemo, Pair
+from mctscheck_oracle.work import Options, Work
+
+Entry = TypeVar("Entry")
 
 
-def _fold(game: Game[Any], state: Any, combine: Callable[..., Any]) -> dict[Any, Any]:
-    done: dict[Any, Any] = {}
-    stack = [game.initial() if state is None else state]
-    while stack:
-        top = stack[-1]
-        after = {action: game.apply(top, action) for action in game.actions(top)}
-        missing = [each for each in after.values() if each not in done]
-        stack += missing
-        if not missing:
-            done[stack.pop()] = combine(top, {a: done[each] for a, each in after.items()})
-    return done
+class Positions(Mapping[State, Entry], Generic[State, Entry]):
+    """Every position that can follow a root. Entries are made when they are read."""
+
+    def __init__(self, work: Work, root: State, entry: Callable[[State, Pair], Entry]) -> None:
+        self._work, self._root, self._entry = work, root, entry
+
+    def __len__(self) -> int:
+        return self._work.memo.positions()
+
+    def __getitem__(self, state: State) -> Entry:
+        pair = self._work.get(state)
+        if pair is None:
+            raise KeyError(state)
+        return self._entry(state, pair)
+
+    def __iter__(self) -> Iterator[State]:
+        if isinstance(self._work.memo, DictMemo):
+            return iter(self._work.memo.pairs)
+        return _reachable(self._work.game, self._root)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} positions>"
 
 
-def solve_all(game: Game[State], state: State | None = None) -> Mapping[State, Answer]:
-    full: Any = game
-    exact: Any = (lambda x: Fraction(x).limit_denominator(10**6)) if has_chance(game) else float
-
-    def combine(state: State, below: dict[int, Answer]) -> Answer:
-        if not below:
-            return Answer(exact(game.payoff(state)), [], int)
-        mover = game.player(state)
-        if mover == 0:
-            value = sum(exact(full.chance(state, a)) * each.value for a, each in below.items())
-            return Answer(value, [], partial(int, 1 + max(a.distance for a in below.values())))
-        value = mover * max(mover * each.value for each in below.values())
-        best = [action for action, each in below.items() if each.value == value]
-        pick = min if mover * value > 0 else max
-        return Answer(value, best, partial(int, 1 + pick(below[a].distance for a in best)))
-
-    return _fold(game, state, combine)
+def _reachable(game: Game[State], root: State) -> Iterator[State]:
+    """The compiled memo holds keys, not states, so the states are found again."""
+    seen, pending = {root}, [root]
+    while pending:
+        yield (state := pending.pop())
+        for action in game.actions(state):
+            if (after := game.apply(state, action)) not in seen:
+                seen.add(after)
+                pending.append(after)
 
 
-def solve(game: Game[State], state: State | None = None) -> Answer:
-    return solve_all(game, state)[game.initial() if state is None else state]
+def optimal_play(game: Game[Any], options: Options, *, remembers: bool = True) -> tuple[Work, Rule]:
+    if has_chance(game):
+        obstacle, rule = "exact fractions run in Python", Expectiminimax()
+        return Work(fold, "solve_all", game, options, obstacle=obstacle, remembers=remembers), rule
+    reason = None if remembers else "a search without a table runs in Python"
+    return Work(fold, "solve_all", game, options, obstacle=reason, remembers=remembers), Minimax()
 
 
-def random_play(game: Game[State], state: State | None = None) -> Mapping[State, float]:
-    full: Any = game
+def solve_all(
+    game: Game[State], state: State | None = None, **options: Unpack[Options]
+) -> Mapping[State, Answer]:
+    """The answer for every position that can follow `state`, by default the start."""
+    root = starting_state(game, state)
+    work, rule = optimal_play(game, options)
+    work.run(root, rule)
 
-    def combine(state: State, below: dict[int, float]) -> float:
-        if not below:
-            return game.payoff(state)
-        if game.player(state) == 0:
-            return float(sum(full.chance(state, a) * value for a, value in below.items()))
-        return sum(below.values()) / len(below)
+    def answer(state: State, pair: Pair) -> Answer:
+        best = best_actions(game, state, lambda after: (work.get(after) or pair)[0] == pair[0])
+        return Answer(pair[0], best, partial(int, pair[1]))
 
-    return _fold(game, state, combine)
+    return Positions(work, root, answer)
+
+
+def random_play(
+    game: Game[State], state: State | None = None, **options: Unpack[Options]
+) -> Mapping[State, float]:
+    """For every position from `state` on, player +1's expectation if all moves are uniform."""
+    root = starting_state(game, state)
+    work = Work(fold, "random_play", game, options)
+    work.run(root, RandomPlay())
+    return Positions(work, root, lambda _, pair: float(pair[0]))

@@ -5,7 +5,10 @@ from mctscheck_spec.games.compilable import bits, compilable
 from mctscheck_spec.games.names import GAME_NAMES, load_game
 from mctscheck_spec.games.stones import DiceStones, Kayles, Nim, Stones, Wythoff
 
+BUILT_IN = (ConnectFour, DiceStones, DotsAndBoxes, Kayles, Nim, Stones, TicTacToe, Wythoff)
+
 __all__ = [
+    "BUILT_IN",
     "GAME_NAMES",
     "ConnectFour",
     "DiceStones",

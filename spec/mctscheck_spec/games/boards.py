@@ -5,11 +5,12 @@ Every state ends with the player to move. `key` packs a state into one integer f
 
 from typing import NamedTuple, TypeAlias
 
-from mctscheck_spec.games.compilable import WORD_BITS, bits, compilable
+from mctscheck_spec.games.compilable import WORD_BITS, bits, compilable, count_bits
 from mctscheck_spec.games.stones import Triple, low_bits
 
 Discs: TypeAlias = tuple[int, int, int, int]
 
+BOTTOM_ROW = 0x01010101010101
 LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
 HAS_LINE = bytes(any(marks & line == line for line in LINES) for marks in range(512))
 
@@ -85,6 +86,14 @@ class ConnectFour(NamedTuple):
     def key(self, state: Discs, /) -> int:
         return state[0] + state[1]
 
+    def promise(self, state: Discs, action: int, /) -> int:
+        """For the solver's order of moves: first by the threats made, then the central ones."""
+        last, taken, _, _ = state
+        taken |= taken + (1 << 8 * action)
+        board = BOTTOM_ROW * low_bits(self.height) & low_bits(8 * self.width)
+        threats = count_bits(completing(last ^ taken) & board & ~taken)
+        return 8 * threats + self.width - abs(2 * action + 1 - self.width)
+
     def fits_in_words(self) -> bool:
         return self.width <= 7 and self.height <= 6
 
@@ -102,6 +111,16 @@ def has_four(discs: int) -> bool:
     return (
         up & up >> 2 | falling & falling >> 14 | across & across >> 16 | rising & rising >> 18
     ) != 0
+
+
+def completing(discs: int) -> int:
+    """The cells, on the board or off it, that would give `discs` four in a row."""
+    cells = discs << 1 & discs << 2 & discs << 3
+    for step in (7, 8, 9):
+        before, after = discs << step & discs << 2 * step, discs >> step & discs >> 2 * step
+        cells |= before & (discs << 3 * step | discs >> step)
+        cells |= after & (discs >> 3 * step | discs << step)
+    return cells
 
 
 @compilable

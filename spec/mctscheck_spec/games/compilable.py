@@ -1,10 +1,18 @@
 """The vocabulary of code that runs both as it stands and compiled. Imports no numba."""
 
-from collections.abc import MutableSequence
+from array import array
+from collections.abc import MutableSequence, Sequence
 from functools import lru_cache
-from typing import Any, TypeVar
+from threading import get_ident, main_thread
+from typing import TypeAlias, TypeVar
 
 Class = TypeVar("Class", bound=type)
+
+Flag: TypeAlias = MutableSequence[int]
+"""Asks work to stop; see `stopped`. Once set it stays set."""
+
+CALLS_BETWEEN_SIGNALS = 1 << 16
+"""A few milliseconds of work at most."""
 
 WORD_BITS = 62
 """How many bits of a compiled integer a game may use, leaving room for a sign and a carry."""
@@ -42,14 +50,29 @@ def _positions(mask: int) -> tuple[int, ...]:
 _cached_positions = lru_cache(maxsize=4096)(_positions)
 
 
-def stopped(flag: MutableSequence[int]) -> bool:
-    """Whether `flag[0]` is set. Compiled, it counts calls in `flag[1]` to let Ctrl-C in."""
+def count_bits(mask: int) -> int:
+    return mask.bit_count()
+
+
+def span(items: Sequence[int], start: int, stop: int) -> list[int]:
+    """A slice of an array("q"). Compiled, a pointer and a length stand for the list."""
+    return list(items[start:stop])
+
+
+def prefetch(items: Sequence[int], index: int) -> None:
+    """Compiled, asks the processor to start loading `items[index]`."""
+
+
+def new_flag() -> Flag:
+    # Long enough to keep two threads' flags on different cache lines.
+    return array("q", bytes(128))
+
+
+def stopped(flag: Flag) -> bool:
+    """Whether `flag[0]` is set. Compiled, it counts down `flag[1]`, and at 0 lets Ctrl-C in."""
     return flag[0] != 0
 
 
-def has_chance(game: Any) -> bool:
-    """Whether chance may move somewhere in `game`."""
-    rows = getattr(game, "states", None)
-    if isinstance(rows, tuple) and rows and hasattr(rows[0], "chance"):
-        return any(row.chance for row in rows)
-    return hasattr(game, "chance")
+def heed_signals(flag: Flag) -> None:
+    """Start the countdown. Other threads get no signals, and would wait for the GIL in vain."""
+    flag[1] = CALLS_BETWEEN_SIGNALS if get_ident() == main_thread().ident else -1

@@ -10,7 +10,7 @@ from mctscheck_spec.game import InputError, hides_information
 from mctscheck_spec.games.compilable import COMPILABLE
 from mctscheck_spec.table import Table
 
-WORTH_SECONDS = 1.0
+WORTH_SECONDS = 0.5
 """Interpreted work beyond which compiling is taken to pay: about what a warm cache costs."""
 
 _accounts: dict[tuple[str, type], "Account"] = {}
@@ -59,6 +59,11 @@ def obstacle(game: Any, *parts: object) -> str | None:
     if not has_numba():
         return "numba is missing: install mctscheck[fast]"
     return None
+
+
+def has_key(game: object) -> bool:
+    """Whether the compiled form packs its states into integers, as the solvers need."""
+    return isinstance(game, Table) or hasattr(game, "key")
 
 
 def may_compile(wish: bool | None, reason: str | None) -> bool:

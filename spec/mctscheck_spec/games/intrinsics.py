@@ -1,4 +1,4 @@
-"""Teaches numba the methods of NamedTuples, `bits` and `stopped`."""
+"""What the vocabulary of compilable.py is in compiled code."""
 
 # mypy: allow-untyped-defs, allow-untyped-calls, allow-untyped-decorators, allow-subclassing-any
 
@@ -8,154 +8,161 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import (
     intrinsic,
     lower_builtin,
     models,
     overload,
-    register_jitable,
     register_model,
 )
 
-from mctscheck_spec.game import InputError
-from mctscheck_spec.games.compilable import bits, stopped
+from mctscheck_spec.games.compilable import (
+    CALLS_BETWEEN_SIGNALS,
+    bits,
+    count_bits,
+    prefetch,
+    span,
+    stopped,
+)
+from mctscheck_spec.games.methods import INLINE
 
-REPLACED = (bits, stopped)
+REPLACED = (bits, count_bits, prefetch, span, stopped)
 
-# Without reference counts, and inlined by LLVM, the search runs twice as fast.
-INLINE = {"_nrt": False, "forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-CALLS_BETWEEN_SIGNALS = 1 << 18
-"""A few milliseconds of work."""
+WORD, HALF, BYTE = ir.IntType(64), ir.IntType(32), ir.IntType(8)
 
 PLACES = np.array([[*bits(byte), *[0] * 8][:8] for byte in range(256)], np.uint8)
 """PLACES[byte, k] is the position of the k-th set bit of `byte`."""
-
-
-_calls: dict[object, type] = {}
-"""For each registered function, how it is typed when called as a method."""
-
-
-def register(function: object) -> None:
-    """Let compiled code call `function`, by name or as a method."""
-    if function in _calls:
-        return
-    register_jitable(**INLINE)(function)
-
-    # numba's own overload_method goes by name alone, so all classes would share one signature.
-    class Call(AbstractTemplate):
-        key = function, "method"
-
-        def generic(self, arguments, keywords):
-            callee = self.context.resolve_value_type(function)
-            return callee.get_call_type(self.context, (self.this, *arguments), keywords).as_method()
-
-    @lower_builtin(Call.key, types.VarArg(types.Any))
-    def call(context, builder, signature, values):
-        callee = context.typing_context.resolve_value_type(function)
-        typed = callee.get_call_type(context.typing_context, signature.args, {})
-        return context.get_function(callee, typed)(builder, values)
-
-    _calls[function] = Call
-
-
-def _no_chance(game, state, action):
-    if len(game):  # Always; the other branch gives the function a return type.
-        raise InputError("chance moves in this game, but it has no method chance(state, action)")
-    return 0.0
-
-
-register(_no_chance)
-
-
-@infer_getattr
-class Methods(AttributeTemplate):
-    key = types.BaseNamedTuple
-
-    def generic_resolve(self, receiver, name):
-        method = getattr(receiver.instance_class, name, _no_chance if name == "chance" else None)
-        return types.BoundFunction(_calls[method], receiver) if method in _calls else None
 
 
 class BitsType(types.Type):
     """The list of a mask's set bits, held as the mask."""
 
 
-BITS = BitsType("Bits")
+class SpanType(types.Type):
+    """Part of an array, held as a pointer and a length. Unlike a slice it counts no references."""
+
+
+BITS, SPAN = BitsType("Bits"), SpanType("Span")
 
 
 @register_model(BitsType)
 class BitsModel(models.PrimitiveModel):
     def __init__(self, manager, numba_type):
-        super().__init__(manager, numba_type, ir.IntType(64))
+        super().__init__(manager, numba_type, WORD)
+
+
+@register_model(SpanType)
+class SpanModel(models.StructModel):
+    def __init__(self, manager, numba_type):
+        members = [("first", types.CPointer(types.int64)), ("length", types.int64)]
+        super().__init__(manager, numba_type, members)
+
+
+def _define(function, result, *parameters):
+    """Give `function` a signature, and the decorated function's machine code for a body."""
+
+    class Typing(AbstractTemplate):
+        key = function
+
+        def generic(self, arguments, keywords):
+            return result(*arguments)
+
+    infer_global(function)(Typing)
+    return lower_builtin(function, *parameters)
+
+
+def _integer(context, builder, signature, values, place):
+    return context.cast(builder, values[place], signature.args[place], types.int64)
+
+
+def _address(context, builder, signature, values):
+    """Of `items[index]`, for a call that starts with these two."""
+    items = context.make_array(signature.args[0])(context, builder, values[0])
+    return builder.gep(items.data, [_integer(context, builder, signature, values, 1)])
+
+
+@_define(bits, BITS, types.Integer)
+def _bits(context, builder, signature, values):
+    return _integer(context, builder, signature, values, 0)
+
+
+@_define(count_bits, types.int64, types.Integer)
+def _count_bits(context, builder, signature, values):
+    return builder.ctpop(_integer(context, builder, signature, values, 0))
+
+
+@_define(span, SPAN, types.Buffer, types.Integer, types.Integer)
+def _span(context, builder, signature, values):
+    start, stop = (_integer(context, builder, signature, values, place) for place in (1, 2))
+    first = _address(context, builder, signature, values)
+    return cgutils.make_anonymous_struct(builder, [first, builder.sub(stop, start)])
+
+
+@_define(prefetch, types.none, types.Buffer, types.Integer)
+def _prefetch(context, builder, signature, values):
+    kind = ir.FunctionType(ir.VoidType(), [BYTE.as_pointer(), HALF, HALF, HALF])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    address = builder.bitcast(_address(context, builder, signature, values), BYTE.as_pointer())
+    for_reading, into_every_cache, as_data = HALF(0), HALF(3), HALF(1)
+    builder.call(hint, [address, for_reading, into_every_cache, as_data])
+    return context.get_dummy_value()
+
+
+@_define(stopped, types.boolean, types.Buffer)
+def _stopped(context, builder, signature, values):
+    is_set = context.make_array(signature.args[0])(context, builder, values[0]).data
+    countdown = builder.gep(is_set, [WORD(1)])
+    left = builder.sub(builder.load(countdown), WORD(1))
+    builder.store(left, countdown)
+    with cgutils.if_unlikely(builder, cgutils.is_null(builder, left)):
+        builder.store(WORD(CALLS_BETWEEN_SIGNALS), countdown)
+        _run_signal_handlers(context, builder)
+    # Atomic, or the load could be moved out of the loop and never see another thread's cancel.
+    return cgutils.is_not_null(builder, builder.load_atomic(is_set, "monotonic", 8))
+
+
+def _run_signal_handlers(context, builder):
+    python = context.get_python_api(builder)
+    kind = ir.FunctionType(HALF, [])
+    held = python.gil_ensure()
+    raised = builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, "PyErr_CheckSignals"), []
+    )
+    python.gil_release(held)
+    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, raised)):
+        context.call_conv.return_exc(builder)
 
 
 @intrinsic
-def _as_bits(typing_context, mask):
-    return BITS(types.int64), lambda context, builder, signature, values: values[0]
-
-
-@intrinsic
-def _as_mask(typing_context, listed):
-    return types.int64(BITS), lambda context, builder, signature, values: values[0]
-
-
-@intrinsic
-def _count(typing_context, mask):
-    return types.int64(types.int64), lambda context, builder, _, values: builder.ctpop(values[0])
-
-
-@intrinsic
-def _run_signal_handlers(typing_context):
-    def generate(context, builder, signature, values):
-        python = context.get_python_api(builder)
-        check = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(ir.IntType(32), []), "PyErr_CheckSignals"
-        )
-        held = python.gil_ensure()
-        raised = builder.call(check, [])
-        python.gil_release(held)
-        with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, raised)):
-            context.call_conv.return_exc(builder)
-        return context.get_dummy_value()
-
-    return types.none(), generate
-
-
-@overload(bits, jit_options=INLINE)
-def _bits(mask):
-    return lambda mask: _as_bits(mask)
+def _contents(typing_context, listed):
+    """The mask of a Bits; the (pointer, length) of a Span."""
+    pair = types.Tuple([types.CPointer(types.int64), types.int64])
+    result = types.int64 if listed == BITS else pair
+    return result(listed), lambda context, builder, signature, values: values[0]
 
 
 @overload(len, jit_options=INLINE)
 def _length(listed):
-    return (lambda listed: _count(_as_mask(listed))) if listed == BITS else None
+    if listed == BITS:
+        return lambda listed: count_bits(_contents(listed))
+    return (lambda listed: _contents(listed)[1]) if listed == SPAN else None
 
 
 @overload(operator.getitem, jit_options=INLINE)
 def _item(listed, index):
-    def item(listed, index):
-        mask, place = _as_mask(listed), 0
+    def set_bit(listed, index):
+        mask, place = _contents(listed), 0
         # Halve without branching: a random index would mispredict.
         for half in (32, 16, 8):
             if mask >> half:
-                below = _count(mask & ((1 << half) - 1))
+                below = count_bits(mask & ((1 << half) - 1))
                 skip = -np.int64(index >= below)
                 index -= below & skip
                 place += half & skip
                 mask = mask >> (half & skip) & ((1 << half) - 1)
         return place + PLACES[mask & 255, index & 7]
 
-    return item if listed == BITS and isinstance(index, types.Integer) else None
-
-
-@overload(stopped, jit_options=INLINE)
-def _stopped(flag):
-    def check(flag):
-        flag[1] += 1
-        if flag[1] % CALLS_BETWEEN_SIGNALS == 0:
-            _run_signal_handlers()
-        return flag[0] != 0
-
-    return check
+    if listed == SPAN and isinstance(index, types.Integer):
+        return lambda listed, index: _contents(listed)[0][index]
+    return set_bit if listed == BITS and isinstance(index, types.Integer) else None

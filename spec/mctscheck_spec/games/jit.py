@@ -1,4 +1,4 @@
-"""Compiles plain functions and NamedTuple methods. Only this and intrinsics.py import numba."""
+"""Compiles plain functions and NamedTuple methods. Importing this imports numba."""
 
 import threading
 from collections.abc import Callable
@@ -9,7 +9,7 @@ import numba
 from numba.core.errors import NumbaError
 
 from mctscheck_spec.game import InputError
-from mctscheck_spec.games import intrinsics
+from mctscheck_spec.games import intrinsics, methods
 from mctscheck_spec.games.sources import Sources, classes_in, shape_of
 
 _lock = threading.RLock()
@@ -34,7 +34,7 @@ def _compile(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, Sources | 
     sources = Sources(function, classes_in(arguments), intrinsics.REPLACED)
     sources.require_unchanged()
     for callee in sources.callees:
-        intrinsics.register(callee)
+        methods.register(callee)
 
     # numba's cache notices no change to a callee, so the sources' digest goes into its file name.
     entry = FunctionType(function.__code__, function.__globals__)

@@ -4,7 +4,7 @@ from array import array
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from mctscheck_spec.games.compilable import compilable
+from mctscheck_spec.games.compilable import compilable, span
 from mctscheck_spec.table import Table
 
 
@@ -16,12 +16,11 @@ class PackedTable(NamedTuple):
     players: Any
     payoffs: Any
     edge_actions: Any
-    """A memoryview, which compiled code can slice without counting references."""
     edge_successors: Any
     edge_odds: Any
 
     def actions(self, state: int, /) -> Any:
-        return self.edge_actions[self.starts[state] : self.starts[state + 1]]
+        return span(self.edge_actions, self.starts[state], self.starts[state + 1])
 
     def edge(self, state: int, action: int) -> Any:
         edge = self.starts[state]
@@ -59,7 +58,7 @@ def pack(table: Table) -> PackedTable:
         array("q", [0, *accumulate(widths)]),
         array("q", [row.player for row in rows]),
         array("d", [0.0 if width else table.payoff(s) for s, width in enumerate(widths)]),
-        memoryview(array("q", [action for row in rows for action in row.actions])),
+        array("q", [action for row in rows for action in row.actions]),
         array("q", [after % len(rows) for row in rows for after in row.successors]),
         array("d", odds),
     )

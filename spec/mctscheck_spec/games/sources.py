@@ -9,6 +9,7 @@ from typing import Any
 from mctscheck_spec.game import InputError
 
 OWN_PACKAGES = ("mctscheck_spec.", "mctscheck_oracle.", "mctscheck_engine.")
+COMPILER = ("compilable.py", "intrinsics.py", "jit.py", "methods.py")
 
 _as_compiled: dict[Hashable, Any] = {}
 """Each function and method as numba first saw it. numba never looks at it again."""
@@ -55,7 +56,7 @@ class Sources:
 
     def digest(self, salt: str) -> str:
         parts = [salt, *(repr(_content(function)) for function in self._functions)]
-        parts += [Path(__file__).with_name(name).read_text() for name in ("jit.py", "intrinsics.py")]
+        parts += [Path(__file__).with_name(name).read_text() for name in COMPILER]
         return sha256("\n".join(parts).encode()).hexdigest()[:20]
 
     def require_unchanged(self) -> None:

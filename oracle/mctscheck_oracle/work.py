@@ -1,0 +1,130 @@
+"""Runs a solver's loop in slices: within its limit, with progress, and compiled once that pays."""
+
+from collections.abc import Callable
+from numbers import Integral
+from time import thread_time
+from typing import Any, TypedDict
+
+from mctscheck_spec.game import InputError
+from mctscheck_spec.games import fast
+from mctscheck_spec.games.compilable import heed_signals, new_flag
+
+from mctscheck_oracle.memos import (
+    DictMemo,
+    KeyedMemo,
+    Memo,
+    NoMemo,
+    Pair,
+    capacity,
+    copy_rows,
+    keyed_memo,
+)
+
+MAX_POSITIONS = {False: 5_000_000, True: 25_000_000}
+"""Interpreted and compiled: each about 1 GB."""
+
+LONGEST_SLICE = {False: 30_000, True: 1_000_000}
+"""In positions: a fraction of a second."""
+
+FIRST_SLICE = 3000
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of every solver. None stands for the default."""
+
+    max_positions: int | None
+    """The most that may be stored. Default: 5 million, and 25 million compiled."""
+    progress: Callable[[int], object] | None
+    """Called a few times a second with the number of positions stored."""
+    compiled: bool | None
+    """True insists on the compiled path and False forbids it. Default: wherever it pays."""
+
+
+class Work:
+    """One memo, and the calls of one loop that fill it.
+
+    A slice that runs out of room is simply started again: the memo takes it back to its place.
+    """
+
+    def __init__(
+        self,
+        loop: Callable[..., tuple[int, Pair]],
+        kind: str,
+        game: Any,
+        options: Options,
+        *,
+        obstacle: str | None = None,
+        remembers: bool = True,
+    ) -> None:
+        self._loop, self.game = loop, game
+        self._limit, self._progress = _checked_limit(options), options.get("progress")
+        self._wish = options.get("compiled")
+        reason = obstacle or fast.obstacle(game) or _keyless(game)
+        self._account = fast.account(kind, game) if fast.may_compile(self._wish, reason) else None
+        self._flag = new_flag()
+        self._compiled: Callable[..., tuple[int, Pair]] | None = None
+        self._loop_game = game
+        self.memo: Memo = DictMemo() if remembers else NoMemo()
+
+    def run(self, state: Any, task: Any) -> Pair:
+        depth = 0
+        heed_signals(self._flag)
+        while True:
+            if self._account and not self._compiled and (self._wish or self._account.pays()):
+                self._compile(state, task)
+                self._account.settle()
+            limit = self._limit or MAX_POSITIONS[bool(self._compiled)]
+            room = limit if isinstance(self.memo, NoMemo) else self._make_room(depth, limit)
+            began = thread_time()
+            loop = self._compiled or self._loop
+            depth, pair = loop(self._loop_game, state, task, self.memo, self._flag, room)
+            if self._account:
+                self._account.seconds += thread_time() - began
+            if depth == 0:
+                return pair
+            if room == limit:
+                raise TooLarge(
+                    f"the game is too large to solve within the limit of {limit:,} positions: "
+                    "start from a later position, or raise max_positions (--max-positions)"
+                )
+            if self._progress:
+                self._progress(self.memo.positions() + depth)
+
+    def get(self, state: Any) -> Pair | None:
+        known, pair = self.memo.get(self._loop_game, state)
+        return pair if known else None
+
+    def _compile(self, state: Any, task: Any) -> None:
+        game, memo = fast.compiled_game(self.game), keyed_memo(FIRST_SLICE)
+        self._compiled = fast.compiled_function(self._loop, game, state, task, memo, self._flag, 0)
+        self._loop_game, self.memo = game, memo
+
+    def _make_room(self, depth: int, limit: int) -> int:
+        """How many positions the next slice may leave, stored or on its line."""
+        used = self.memo.positions() + depth
+        # At least twice the depth, so that walking back down never dominates.
+        step = max(FIRST_SLICE, 2 * depth, min(3 * used, LONGEST_SLICE[bool(self._compiled)]))
+        if not isinstance(self.memo, KeyedMemo):
+            return min(used + step, limit)
+        if used >= capacity(self.memo):
+            old, self.memo = self.memo, keyed_memo(min(used * (4 if used < 2**22 else 2), limit))
+            fast.compiled_function(copy_rows, old, old, self._flag)(old, self.memo, self._flag)
+        return min(used + step, capacity(self.memo), limit)
+
+
+class TooLarge(InputError):
+    """The limit on positions was reached."""
+
+
+def _checked_limit(options: Options) -> int | None:
+    if unknown := options.keys() - Options.__optional_keys__:
+        known = ", ".join(Options.__annotations__)
+        raise InputError(f"there is no option {min(unknown)!r}. The options are {known}")
+    limit: Any = options.get("max_positions")
+    if limit is not None and not (isinstance(limit, Integral) and int(limit) >= 1):
+        raise InputError(f"max_positions must be a whole number of at least 1, not {limit!r}")
+    return None if limit is None else int(limit)
+
+
+def _keyless(game: Any) -> str | None:
+    return None if fast.has_key(game) else "the game has no method key(state)"

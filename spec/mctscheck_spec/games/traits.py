@@ -1,0 +1,22 @@
+"""What the engine and the oracle ask of any game before they start."""
+
+from typing import Any
+
+from mctscheck_spec.game import Game, InputError, State
+from mctscheck_spec.table import Table
+
+
+def starting_state(game: Game[State], state: State | None) -> State:
+    """`state`, or the game's start for None."""
+    if not hasattr(game, "actions"):
+        raise InputError(f"{game!r:.60} is not a game. For a built-in one, call load_game(name)")
+    if isinstance(game, type):
+        raise InputError(f"{game.__name__} is a class: pass an instance, {game.__name__}()")
+    return game.initial() if state is None else state
+
+
+def has_chance(game: Any) -> bool:
+    """Whether chance may move somewhere in `game`."""
+    if isinstance(game, Table):
+        return any(row.chance for row in game.states)
+    return hasattr(game, "chance")
