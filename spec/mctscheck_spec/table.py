@@ -64,10 +64,10 @@ class Table(Struct, frozen=True, dict=True, cache_hash=True, forbid_unknown_fiel
         """Weighted by chance alone, as if every player's earlier choices were uniform."""
         mover = self.player(state)
         alike = self._alike.get((mover, self.observation(state, mover)), [state])
-        total = sum(self._reach[other] for other in alike)
+        total = sum(self.reach[other] for other in alike)
         if total == 0:
             return [(state, 1.0)]
-        return [(other, self._reach[other] / total) for other in alike]
+        return [(other, self.reach[other] / total) for other in alike]
 
     def label(self, state: int) -> str:
         """How messages name a state."""
@@ -111,7 +111,8 @@ class Table(Struct, frozen=True, dict=True, cache_hash=True, forbid_unknown_fiel
         return list(finished)
 
     @cached_property
-    def _reach(self) -> list[float]:
+    def reach(self) -> list[float]:
+        """The probability that random play from the start passes each state."""
         reach = [0.0] * len(self.states)
         reach[self.start] = 1.0
         for state in reversed(self.bottom_up):

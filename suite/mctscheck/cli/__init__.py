@@ -4,11 +4,14 @@ import sys
 from typing import Any
 
 import click
-from mctscheck_spec.game import InputError
 
+from mctscheck.cli.check import check
 from mctscheck.cli.compare import compare
+from mctscheck.cli.init import init
 from mctscheck.cli.prove import prove
+from mctscheck.cli.replay import replay
 from mctscheck.cli.rules import rules
+from mctscheck_spec.game import InputError
 
 NOTHING_CHECKED = 2
 INTERRUPTED = 130
@@ -32,7 +35,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[rules, prove, compare],
+    commands=[check, replay, init, rules, prove, compare],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mctscheck")

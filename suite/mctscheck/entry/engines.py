@@ -1,6 +1,7 @@
 """One interface to an engine, whichever way it came in."""
 
 import inspect
+import sys
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct
@@ -30,12 +31,23 @@ class Source(Struct, frozen=True):
     text: str
     """FILE.py:NAME, the command, or the pickled object's name."""
     pickle: bytes = b""
+    search_path: tuple[str, ...] = ()
+    """The caller's sys.path, for a check that is started from Python."""
+
+    @property
+    def arguments(self) -> list[str]:
+        """How a command line names it."""
+        if self.kind == "exec":
+            return ["--exec", self.text]
+        return [self.text if self.kind == "named" else f"FILE.py:{self.text}"]
 
 
 class Engine(Protocol):
     declarations: Declarations
     offers: frozenset[Need]
     """The live operations."""
+    seconds: float
+    """What the next call may take. Only an engine in another process can be held to it here."""
 
     def search(self, game: WatchedGame, search: Search) -> object:
         """The engine's answer, unchecked."""
@@ -54,6 +66,7 @@ def state_of(position: Position) -> Any:
 class PythonEngine:
     def __init__(self, target: Any, name: str) -> None:
         self.target = target
+        self.seconds = 0.0
         self.declarations = declarations_of(target)
         self.offers: frozenset[Need] = frozenset()
         if not inspect.isclass(target):
@@ -76,7 +89,7 @@ class PythonEngine:
             return self.target(handed, state_of(position), search.iterations, search.seed)
         live = self.open(game, position, search.seed)
         answer = live.search(search.iterations)
-        if not hasattr(live, "tree") or getattr(answer, "tree", None) is not None:
+        if not hasattr(live, "tree"):
             return answer
         return Result(getattr(answer, "action", answer), live.tree())
 
@@ -87,11 +100,13 @@ class PythonEngine:
         """A Python engine holds nothing of ours."""
 
 
-def load_engine(source: Source) -> Engine:
+def load_engine(source: Source, timeout: float) -> Engine:
+    sys.dont_write_bytecode = True  # The user's folder gets no __pycache__.
+    sys.path[:0] = [folder for folder in source.search_path if folder not in sys.path]
     if source.kind == "exec":
         from mctscheck.entry.wire import WireEngine
 
-        return WireEngine(source.text)
+        return WireEngine(source.text, timeout)
     if source.kind == "pickled":
         import cloudpickle
 

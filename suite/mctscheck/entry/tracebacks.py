@@ -23,11 +23,17 @@ def where_raised(error: BaseException) -> tuple[str, ...]:
     return user_lines(traceback.extract_tb(error.__traceback__))
 
 
-def user_lines(frames: Sequence[traceback.FrameSummary]) -> tuple[str, ...]:
+def log_lines(output: bytes) -> tuple[str, ...]:
+    """The end of what an engine printed."""
+    lines = output.decode(errors="replace").strip().splitlines()[-3:]
+    return tuple(f"It printed: {quote(line)}" for line in lines)
+
+
+def user_lines(frames: Sequence[traceback.FrameSummary], libraries: bool = True) -> tuple[str, ...]:
     """The innermost line of the user's own, then the library line below it, if there is one."""
     foreign = [frame for frame in frames if not _is_ours(frame.filename)]
     own = [frame for frame in foreign if not frame.filename.startswith(_INSTALLED)]
-    return tuple(dict.fromkeys(_describe(frame) for frame in own[-1:] + foreign[-1:]))
+    return tuple(dict.fromkeys(map(_describe, own[-1:] + (foreign[-1:] if libraries else []))))
 
 
 def _is_ours(filename: str) -> bool:

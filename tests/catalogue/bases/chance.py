@@ -1,8 +1,7 @@
 """UCT with chance nodes, which draw an outcome at every visit. Totals are for the root player."""
 
-from mctscheck_spec.game import CHANCE
-
 from catalogue.bases.uct import Uct
+from mctscheck_spec.game import CHANCE
 
 
 class Dice:

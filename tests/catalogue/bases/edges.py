@@ -5,9 +5,8 @@ Lines that meet share their statistics. An edge's mean is for the player who tak
 
 from math import log, sqrt
 
-from mctscheck import Node, Result
-
 from catalogue.bases.engine import Engine
+from mctscheck import Node, Result
 
 
 class Edge:

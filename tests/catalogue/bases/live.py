@@ -2,10 +2,9 @@
 
 import threading
 
-from mctscheck import Result
-
 from catalogue.bases.engine import subtree
 from catalogue.bases.uct import Uct
+from mctscheck import Result
 
 
 class Cancelled(Exception):

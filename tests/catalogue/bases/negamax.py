@@ -2,9 +2,8 @@
 
 from math import log, sqrt
 
-from mctscheck import Result, export_tree
-
 from catalogue.bases.engine import Engine
+from mctscheck import Result, export_tree
 
 
 class MoveNode:

@@ -5,9 +5,8 @@ It negates at every ply, so it suits strictly alternating games only.
 
 from math import log, sqrt
 
-from mctscheck import Node, Result
-
 from catalogue.bases.engine import Engine
+from mctscheck import Node, Result
 
 
 class Position:

@@ -1,12 +1,11 @@
 """Games in which chance moves."""
 
-from mctscheck_spec.game import CHANCE
-
 from catalogue.bases.chance import ChanceUct, Dice
 from catalogue.bases.engine import Engine, MoveOnly
 from catalogue.bases.live import Reuse
 from catalogue.bases.uct import Uct
 from catalogue.labels import faulty, sound
+from mctscheck_spec.game import CHANCE
 
 
 @sound()

@@ -3,12 +3,11 @@
 from collections import Counter
 from random import Random
 
-from mctscheck_spec.game import CHANCE
-
 from catalogue.bases.chance import ChanceUct, Dice
 from catalogue.bases.edges import Edge, EdgeTable
 from catalogue.bases.engine import MoveOnly
 from catalogue.labels import faulty, sound
+from mctscheck_spec.game import CHANCE
 
 HIDDEN = {"hidden", "chance"}
 

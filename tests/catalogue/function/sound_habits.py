@@ -3,11 +3,10 @@
 import copy
 import random
 
-from mctscheck import Node
-
 from catalogue.bases.engine import MoveOnly
 from catalogue.bases.uct import Uct
 from catalogue.labels import sound
+from mctscheck import Node
 
 MODULE_GENERATOR = random.Random(2024)
 

@@ -1,0 +1,51 @@
+"""What a table from outside must satisfy before anything plays it."""
+
+import math
+
+from mctscheck_spec.game import CHANCE, InputError
+from mctscheck_spec.table import Row, Table
+
+
+def require_valid(table: Table) -> None:
+    """Raises an InputError that names the first fault and its state."""
+    if not 0 <= table.start < len(table.states):
+        raise InputError(f"the start is state {table.start}, which does not exist")
+    for state, row in enumerate(table.states):
+        if fault := _link_fault(row, len(table.states)) or row_fault(row):
+            raise InputError(f"{table.label(state)} {fault}")
+    _ = table.bottom_up  # It refuses a cycle.
+
+
+def row_fault(row: Row) -> str | None:
+    """What is wrong with one state, apart from where it leads."""
+    if list(row.actions) != sorted(set(row.actions)):
+        return f"has the actions {list(row.actions)}; they must ascend, with none twice"
+    if not all(abs(action) < 2**31 for action in row.actions):
+        return "has an action beyond 32 bits"
+    if row.actions and row.payoff is not None:
+        return "has both actions and a payoff"
+    if not row.actions and row.payoff is None:
+        return "has neither actions nor a payoff"
+    for name, value in (("payoff", row.payoff), ("value", row.value)):
+        if value is not None and not -1 <= value <= 1:
+            return f"has the {name} {value:g}, outside [-1, 1]"
+    if not all(weight >= 0 for _, weight in row.priors):
+        return "has a negative prior"
+    if row.player != CHANCE or not row.actions:
+        return "has probabilities, but chance does not move there" if row.chance else None
+    if len(row.chance) != len(row.actions):
+        return f"has {len(row.actions)} actions, but {len(row.chance)} probabilities"
+    if not all(0 <= odds <= 1 for odds in row.chance):
+        return f"has the probabilities {list(row.chance)}; each must lie from 0 to 1"
+    if not math.isclose(sum(row.chance), 1, abs_tol=1e-6):
+        return f"has probabilities that add up to {sum(row.chance):.7g}, not 1"
+    return None
+
+
+def _link_fault(row: Row, states: int) -> str | None:
+    if len(row.actions) != len(row.successors):
+        return f"has {len(row.actions)} actions, but {len(row.successors)} successors"
+    for action, successor in zip(row.actions, row.successors, strict=True):
+        if not 0 <= successor < states:
+            return f"leads by action {action} to state {successor}, which does not exist"
+    return None

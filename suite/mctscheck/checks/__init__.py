@@ -1,0 +1,1 @@
+"""The checks: a file for each rule prefix, and what they share."""

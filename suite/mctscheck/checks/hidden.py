@@ -1,0 +1,99 @@
+"""hidden.*: a search may use only what its player knows."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from mctscheck.cases import Position, Search
+from mctscheck.checks.bench import Bench
+from mctscheck.checks.probes import SEATS
+from mctscheck.checks.registry import on_all, on_each
+from mctscheck.checks.statistics import differ
+from mctscheck.checks.trials import misses, probes_of
+from mctscheck.checks.violation import Violation
+from mctscheck_oracle import solve_hidden
+from mctscheck_spec.build import Sketch, Turn, from_sketch
+
+_SEEDS = 30
+
+
+def _blind(children: Sequence[Sketch], knowledge: str) -> Turn:
+    return Turn(children, extra={"observations": (knowledge, knowledge)})
+
+
+def _dealt(odds: Sequence[float], world: Callable[[int], Sketch], seat: int) -> list[Position]:
+    """The position after each card that chance may deal face down."""
+    table = from_sketch(_blind_deal([world(card) for card in range(len(odds))], odds), seat)
+    return [Position(table).after(card) for card in range(len(odds))]
+
+
+def _blind_deal(worlds: Sequence[Sketch], odds: Sequence[float]) -> Turn:
+    return Turn(worlds, odds=odds, extra={"observations": ("deal", "deal")})
+
+
+def _guess(card: int, cards: int, knowledge: str) -> Turn:
+    return _blind([1 if guess == card else -1 for guess in range(cards)], knowledge)
+
+
+def _guessing(seat: int) -> list[Position]:
+    return _dealt((0.5, 0.5), lambda card: _guess(card, 2, "dealt"), seat)
+
+
+def guessing_searches(count: int) -> list[Search]:
+    return [Search(_guessing(1)[0], 30, seed) for seed in range(count)]
+
+
+@on_all(
+    "hidden.no-peek",
+    lambda bench: probes_of(bench, "peek", [p for seat in SEATS for p in _guessing(seat)]),
+    shrinks=False,
+)
+def no_peek(bench: Bench, searches: Sequence[Search]) -> int:
+    for one, other in zip(searches[::2], searches[1::2], strict=False):
+        first, second = (_moves_over_seeds(bench, search) for search in (one, other))
+        for action in one.position.actions:
+            if differ(second[action], first[action], _SEEDS):
+                raise Violation(
+                    f"in two states that look alike, it chose {action} in {first[action]} and in "
+                    f"{second[action]} of {_SEEDS} seeds",
+                    "The search starts from the true state. Draw a state from worlds(state) in "
+                    "every iteration.",
+                    position=one.position,
+                    move=action,
+                )
+    return len(searches)
+
+
+def _moves_over_seeds(bench: Bench, search: Search) -> Counter[int | None]:
+    seeds = range(search.seed // 2, search.seed // 2 + _SEEDS)
+    return Counter(bench.search(Search(search.position, 100, seed)).action for seed in seeds)
+
+
+def _late_guesses(bench: Bench) -> Iterator[Search]:
+    """A guess that always wins for one who knows the card, and mostly loses; or a draw."""
+    for seat in SEATS:
+        for cards, order in ((3, 1), (3, -1), (4, 1)):
+
+            def world(card: int, cards: int = cards, order: int = order) -> Sketch:
+                waiting = _blind([_guess(card, cards, "dealt, waited, passed")], "dealt, waited")
+                return _blind([waiting, 0][::order], "dealt")
+
+            yield from probes_of(bench, "fusion", _dealt([1 / cards] * cards, world, seat)[-1:])
+
+
+@on_each("hidden.no-fusion", _late_guesses, shrinks=False)
+def no_fusion(bench: Bench, probe: Search) -> int:
+    best = solve_hidden(probe.position.game, probe.position.state).best
+    if missed := misses(bench, probe, best, screen=2):
+        raise _move_only(
+            missed.violation(
+                "Each world is searched as if its cards were open, or only one world is drawn. Keep "
+                "one set of statistics for all states with the same observation.",
+                "The chosen move wins only if a later choice can depend on the unseen card.",
+            )
+        )
+    return 1
+
+
+def _move_only(violation: Violation) -> Violation:
+    violation.node = None
+    return violation

@@ -1,0 +1,185 @@
+"""The steps that search: plainly, until cancelled, against a clock, or until the move is right."""
+
+from mctscheck.cases import Position, Step
+from mctscheck.checks.bench import require_legal
+from mctscheck.checks.facts import facts_of
+from mctscheck.checks.live.cancelling import cancelled_search
+from mctscheck.checks.live.session import Session, cause_of
+from mctscheck.checks.live.threads import Tripwire
+from mctscheck.checks.live.trees import require_grown, require_sound, views
+from mctscheck.checks.move import require_leading
+from mctscheck.checks.rollout import require_restored
+from mctscheck.checks.shown import Shown, as_action
+from mctscheck.checks.trials import BUDGET, RAISES
+from mctscheck.checks.violation import Violation
+from mctscheck_spec.needs import Need
+
+LONG_PLAYOUT = 300
+_CALLS_AFTER_A_CANCEL = 200
+_TICK = 1e-3
+"""Of the limit, for each look at the clock: a search that calls no game still ends."""
+
+
+def search(session: Session, step: Step) -> None:
+    _search(session, budget_for(session, step))
+
+
+def budget_for(session: Session, step: Step) -> int:
+    """Fewer iterations than actions are move.fallback's business, unless all have been tried."""
+    actions, tree = len(session.position.actions), session.tree
+    tried = tree is not None and len(tree.visited) == actions
+    return max(step.iterations, 2 if tried else actions + 1)
+
+
+def _search(session: Session, budget: int) -> None:
+    session.story.append(f"Search {budget:,} iterations.")
+    lines = _board_lines(session)
+    with session.aftermath("engine.answers"), session.calling("engine.answers", budget):
+        returned = session.live.search(budget)
+    absorb(session, returned, budget)
+    require_restored(session.game, lines, session.position)
+
+
+def cancel(session: Session, step: Step) -> None:
+    budget, lines = budget_for(session, step), _board_lines(session)
+    session.story.append(f"Search {budget:,} iterations, and cancel in game call {step.call}.")
+    returned, wire = cancelled_search(session, budget, step.call)
+    if not wire.landed:
+        session.tell("It ends before that.")
+        absorb(session, returned, budget)
+        return
+    session.suspect = "cancel.atomic"
+    absorb(session, returned, budget, wire, "cancel.answer")
+    require_restored(session.game, lines, session.position)
+    session.note("cancel.answer", "cancels that landed")
+    if tree := session.tree:
+        session.arose["cancel.atomic"] += 1
+        if wire.state is not None and all(node.state != wire.state for node in tree.walk()):
+            session.bench.effects["cancels inside a playout"] += 1
+    if facts_of(session.game.table).below[session.position.state].height >= LONG_PLAYOUT:
+        session.note("cancel.prompt", "cancels in a long playout")
+        if wire.calls_after > _CALLS_AFTER_A_CANCEL:
+            raise Violation(
+                f"the search made {wire.calls_after} more game calls after the cancel",
+                "Look at the cancel flag in each step of the playout, and drop that iteration.",
+                rule="cancel.prompt",
+            )
+
+
+def deadline(session: Session, step: Step) -> None:
+    """The clock jumps past the limit in one game call. Call 0 is a limit of zero."""
+    limit = 1.0 if step.call else 0.0
+    runs_out = f"runs out in game call {step.call}" if step.call else "allows no time at all"
+    session.story.append(f"Search against a clock that {runs_out}.")
+    wire, looks = Tripwire(step.call, lambda: None), 0
+
+    def clock() -> float:
+        nonlocal looks
+        looks += 1
+        return looks * _TICK + (10 if wire.landed else 0)
+
+    with session.calling("budget.deadline", round(1 / _TICK), wire):
+        returned = session.live.search_for(limit, clock)
+    session.suspect = "budget.deadline"
+    absorb(session, returned, None, wire, "budget.deadline")
+    below = facts_of(session.game.table).below[session.position.state]
+    # Only far from the end does each iteration take the same number of samples.
+    if wire.landed and min(below.proofs) > 30 and not session.bench.lacks((Need.SERIAL,)):
+        session.note("budget.deadline", "time limits that ran out")
+        each = session.bench.habits.samples_an_iteration
+        # Setting up the root may take a sample before the first iteration.
+        if wire.samples_after > each * (1 if wire.samples_before >= each else 2):
+            raise Violation(
+                f"{wire.samples_after // each - 1} more iterations started after the time limit",
+                "Read the clock before every iteration, and obey it at once.",
+                rule="budget.deadline",
+            )
+
+
+def converge(session: Session, step: Step) -> None:
+    position = session.position
+    best = facts_of(position.game).best(position.state)
+    budgets = [BUDGET // 3, *(BUDGET * factor for factor in RAISES)]
+    told, reused = len(session.story), session.suspect == "reroot.view"
+    for spent, budget in enumerate(budgets, 1):
+        _search(session, budget)
+        session.story[told:] = [f"Search {sum(budgets[:spent]):,} iterations: {session.move}."]
+        if session.move in best:
+            session.bench.effects["searches that reached an optimal move"] += 1
+            session.arose["reroot.view"] += reused
+            return
+    rule = session.suspect or "play.converge"
+    raise Violation(
+        f"the move is {session.move} after {sum(budgets):,} more iterations; optimal: "
+        + ", ".join(map(str, best)),
+        cause_of(rule),
+        node=session.tree and session.tree.child(session.move),
+        position=position,
+        move=session.move,
+        rule=rule,
+        signature="statistical",
+    )
+
+
+def can_converge(position: Position) -> bool:
+    return facts_of(position.game).fair(position.state)
+
+
+def absorb(
+    session: Session,
+    returned: object,
+    budget: int | None,
+    stopped: Tripwire | None = None,
+    answer_rule: str = "move.legal",
+) -> None:
+    """Judge a search's answer and tree, and take them as the new record."""
+    bench, position = session.bench, session.position
+    action = as_action(getattr(returned, "action", returned), "the move")
+    session.tell(f"The move is {action}.")
+    tree = session.look(returned)
+    if tree:
+        require_sound(session, tree)
+        require_grown(session, tree, budget, getattr(returned, "iterations", None), bool(stopped))
+    if not stopped:
+        with session.aftermath("move.legal"):
+            require_legal(position, action)
+    elif action not in position.actions and (tree.visited if tree else _had_time(session, stopped)):
+        summary = f"a search that was stopped after whole iterations gave the move {action}"
+        cause = "Answer a stopped search as a finished one: with the best move so far."
+        raise Violation(summary, cause, node=tree, position=position, rule=answer_rule)
+    if tree and not stopped and not bench.lacks((Need.UCT, Need.FIXED_MOVE)):
+        _require_leading(session, tree, action)
+    if session.versions:
+        require_version(session, returned)
+    session.tree, session.knows_tree, session.rerooted = tree, tree is not None, False
+    session.move = action if action in position.actions else None
+
+
+def _require_leading(session: Session, tree: Shown, action: int | None) -> None:
+    try:
+        require_leading(tree, action, views(session))
+    except Violation as violation:
+        violation.rule = "move.final"
+        if session.rerooted:
+            violation.cause = "The move ignores the reused visits. Choose it from the whole tree."
+        raise
+
+
+def _had_time(session: Session, wire: Tripwire) -> bool:
+    """For an engine that shows no tree: whether its root must have a visited child by now."""
+    return wire.samples_before > session.bench.habits.samples_an_iteration * 8
+
+
+def require_version(session: Session, returned: object) -> None:
+    version, searched = getattr(returned, "version", None), session.versions[-1]
+    if version != searched:
+        raise Violation(
+            f"a search that began at version {searched} says that it was of version {version}",
+            "Read the state and its version together when the search begins, and put that "
+            "version in the Result.",
+            rule="commit.stale",
+        )
+
+
+def _board_lines(session: Session) -> list[list[int]]:
+    return [board.line.copy() for board in session.game.boards]

@@ -1,0 +1,28 @@
+"""Steps in words, for when the engine did not live to show what they did."""
+
+from collections.abc import Sequence
+
+from mctscheck.cases import Operation, Step
+
+_WORDS: dict[Operation, str] = {
+    "search": "Search {iterations} iterations.",
+    "cancel": "Search {iterations} iterations, and cancel in game call {call}.",
+    "deadline": "Search against a clock that runs out in game call {call}.",
+    "converge": "Search until the move is optimal.",
+    "play": "Play the engine's move.",
+    "move": "Play a move.",
+    "surprise": "Play a move that leads to an unexpected state.",
+    "jump": "Change the state from outside.",
+    "stale": "Commit at a version that is not the current one.",
+    "illegal": "Commit an illegal action.",
+    "overtake": "Search {iterations} iterations, and change the state meanwhile.",
+    "race": "Commit twice at one version, the second in game call {call} of the first.",
+}
+
+
+def in_words(step: Step) -> str:
+    return _WORDS[step.operation].format(iterations=step.iterations, call=step.call)
+
+
+def outline(steps: Sequence[Step]) -> tuple[str, ...]:
+    return tuple(map(in_words, steps))

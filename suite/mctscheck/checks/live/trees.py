@@ -1,0 +1,177 @@
+"""How a live engine's tree may change: by a search, and by a move."""
+
+from collections.abc import Iterator
+
+from mctscheck.checks.budget import require_budget
+from mctscheck.checks.conventions import CONVENTIONS, Convention, tolerance
+from mctscheck.checks.live.session import Session, cause_of
+from mctscheck.checks.select import require_untried_first
+from mctscheck.checks.shown import Shown
+from mctscheck.checks.steps import continues
+from mctscheck.checks.tree import require_counts, require_values
+from mctscheck.checks.violation import Violation
+from mctscheck_spec.needs import Need
+
+_RECOUNTED = "A reused root keeps the samples that it took as a leaf. Leave its N as it is."
+
+
+def require_sound(session: Session, tree: Shown) -> None:
+    """What holds for any tree, after any step."""
+    bench = session.bench
+    with session.aftermath("tree.counts"):
+        require_counts(tree)
+    with session.aftermath("tree.values"):
+        require_values([tree], views(session))
+    if not bench.lacks((Need.UCT, Need.SERIAL)):
+        with session.aftermath("select.untried-first"):
+            require_untried_first(tree)
+    if (
+        session.suspect in ("cancel.atomic", "budget.deadline")
+        and not bench.habits.leaves_empty_children
+    ):
+        with session.aftermath("tree.no-empty-child"):
+            if empty := next((node for node in tree.walk()[1:] if node.n == 0), None):
+                raise Violation(f"{empty.name} is left with N=0", node=empty)
+
+
+def views(session: Session) -> list[Convention]:
+    """Totals for the root player may stay with that player, for good or until the next search."""
+    kept = session.bench.habits.conventions or list(CONVENTIONS)
+    scales = [each.scale for each in kept if each.view == "the root player"]
+    fixed = [
+        each for each in CONVENTIONS if each.scale in scales and each.view.startswith("player")
+    ]
+    # Where chance moves, the root has no view, and would excuse any total.
+    return [e for e in kept if session.position.mover or e.view != "the root player"] + fixed
+
+
+def require_grown(
+    session: Session, after: Shown, budget: int | None, reported: object, stopped: bool
+) -> None:
+    """`after` must be the session's tree, with whole iterations added."""
+    before = session.tree
+    if not session.knows_tree:
+        return
+    if before and not continues(before, after):
+        if session.rerooted:
+            summary = "the search after the move did not go on from the kept statistics"
+            counted = before.n > after.n and all(map(_continues, _pairs(before, after)[1:]))
+            rule = "reroot.count" if counted else "reroot.keep"
+            raise Violation(
+                summary, _RECOUNTED if counted else cause_of(rule), node=after, rule=rule
+            )
+        before = None  # An engine may start anew when it is asked about one position again.
+    gained = after.n - (before.n if before else 0)
+    passed = gained
+    if before is None or before.children is not None:
+        passed = after.passed_down - (before.passed_down if before else 0)
+    if budget is not None:
+        mismatch = session.suspect if session.suspect == "reroot.mismatch" else None
+        try:
+            require_budget(after, budget, gained, min(passed, gained))
+        except Violation as violation:
+            violation.rule = mismatch or "budget.iterations"
+            violation.cause = cause_of(violation.rule) or violation.cause
+            raise
+    _require_whole_paths(session, before, after, stopped)
+    if session.suspect == "cancel.atomic" and not stopped and budget and budget > after.n:
+        if gained == 0 and len(after.row.actions) > 1 and not after.provable:
+            cause = "The cancel flag stays set. Clear it when a search begins."
+            summary = f"after a cancel, a search of {budget} iterations ran none"
+            raise Violation(summary, cause, node=after, rule="cancel.atomic")
+    if reported is not None and session.offers(Need.REUSE):
+        anew = not session.rerooted and after.n <= (budget or 0)
+        if reported not in (gained, passed, after.n if anew else gained):
+            raise Violation(
+                f"the search reports {reported} iterations, but the root's N grew by {gained:g}",
+                "Report the root's N after the search minus its N before.",
+                node=after,
+                rule="reroot.count",
+            )
+    if session.rerooted:
+        session.note("reroot.count", "searches of a reused tree")
+        session.arose["reroot.keep"] += 1
+
+
+def _require_whole_paths(
+    session: Session, before: Shown | None, after: Shown, stopped: bool
+) -> None:
+    """An iteration that passes a node with children goes on to one of them."""
+    if before is None or session.bench.lacks((Need.FORMULA, Need.SERIAL)):
+        return
+    for old, new in _pairs(before, after):
+        if not old.visited or new.children is None or old.own == new.own or new.provable:
+            continue
+        summary = f"{new.name} had {old.own:g} samples of its own, and now has {new.own:g}"
+        if stopped:
+            with session.aftermath("backup.path"):
+                raise Violation(summary, node=new)
+        if old is before and session.rerooted and new.own < old.own and not _counts_edges(new):
+            raise Violation(summary, _RECOUNTED, node=new, rule="reroot.count")
+
+
+def require_kept(old: Shown, new: Shown) -> bool:
+    """`new` must be `old`, in the same view or the opposite one. Returns whether W was flipped."""
+    pairs = _pairs(old, new)
+    flipped = False
+    for was, now in pairs[1:] + pairs[:1]:
+        lost = [
+            child
+            for child in was.visited
+            if now.children is not None and not now.child(child.action)
+        ]
+        if lost:
+            summary = f"{now.name} lost its child {lost[0].action}, which had N={lost[0].n:g}"
+            raise Violation(summary, cause_of("reroot.keep"), node=now, rule="reroot.keep")
+    for was, now in pairs[1:]:
+        if was.n != now.n:
+            summary = f"{now.name} had N={was.n:g} before the move, and has N={now.n:g} after it"
+            raise Violation(summary, cause_of("reroot.keep"), node=now, rule="reroot.keep")
+        if was.n and was.w is not None and now.w is not None:
+            same, *opposite = (
+                abs(now.w - w) <= tolerance(was.n) for w in (was.w, -was.w, was.n - was.w)
+            )
+            if not (same or any(opposite)):
+                summary = (
+                    f"{now.name} had W={was.w:g} before the move, and has W={now.w:g} after it"
+                )
+                raise Violation(summary, cause_of("reroot.keep"), node=now, rule="reroot.keep")
+            flipped = flipped or not same
+    if old.n != new.n and not (_counts_edges(new) and 0 <= new.own <= 1 and new.n >= old.n - 1):
+        forced = new.own == 0 and (bool(new.visited) or old.n == 1)
+        summary = f"the played child had N={old.n:g}, but as the root it has N={new.n:g}"
+        rule = "reroot.count" if forced else "reroot.keep"
+        raise Violation(summary, _RECOUNTED if forced else cause_of(rule), node=new, rule=rule)
+    return flipped
+
+
+def require_fresh(old: Shown | None, new: Shown) -> None:
+    """`new` must be empty, or hold what some node of `old` knew about the very same state."""
+    if not new.visited and new.n <= 1:
+        return
+    if not any(node.state == new.state and node.n >= new.n for node in (old.walk() if old else ())):
+        summary = f"the root has N={new.n:g}, though no kept node was about the real state"
+        raise Violation(summary, cause_of("reroot.mismatch"), node=new, rule="reroot.mismatch")
+
+
+def _counts_edges(root: Shown) -> bool:
+    """An engine that counts on edges has no statistics of the root's own to keep."""
+    return root.w is None
+
+
+def _pairs(old: Shown, new: Shown) -> list[tuple[Shown, Shown]]:
+    """The nodes that both trees show, parents first."""
+    pairs = [(old, new)]
+    for was, now in pairs:
+        pairs += _children_in_both(was, now)
+    return pairs
+
+
+def _children_in_both(was: Shown, now: Shown) -> Iterator[tuple[Shown, Shown]]:
+    for child in was.children or ():
+        if twin := now.child(child.action):
+            yield child, twin
+
+
+def _continues(pair: tuple[Shown, Shown]) -> bool:
+    return pair[0].n <= pair[1].n

@@ -1,0 +1,151 @@
+"""rollout.*: what an engine asks of the game."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from mctscheck.cases import Position, Search
+from mctscheck.checks.bench import Answer, Bench
+from mctscheck.checks.facts import facts_of
+from mctscheck.checks.probes import SEEDS
+from mctscheck.checks.registry import on_each
+from mctscheck.checks.sketches import after
+from mctscheck.checks.statistics import implausible, mean_margin
+from mctscheck.checks.violation import Unjudged, Violation
+from mctscheck.entry.watched import WatchedGame
+from mctscheck_oracle import random_play
+from mctscheck_spec.build import Sketch, from_sketch
+from mctscheck_spec.table import Table
+
+_PLAYOUTS = 600
+_UNIFORM = "Choose each playout move uniformly from actions(), until the game is over."
+
+
+@on_each("rollout.legal", lambda bench: bench.probes.trees)
+def legal(bench: Bench, search: Search) -> int:
+    if not bench.recall(search).calls:  # The bench refuses an illegal call.
+        raise Unjudged("play the suite's game through its methods, so that the calls can be seen")
+    return 1
+
+
+@on_each("rollout.restores", lambda bench: bench.probes.trees)
+def restores(bench: Bench, search: Search) -> int:
+    bench.search(search)
+    return require_restored(bench.watch(search.position.game), [], search.position)
+
+
+def require_restored(game: WatchedGame, lines: list[list[int]], position: Position) -> int:
+    """`lines` are those of the boards that were out before the search."""
+    for index, board in enumerate(game.boards):
+        before = lines[index] if index < len(lines) else board.line[:1]
+        if board.line != before:
+            raise Violation(
+                f"the board is left {len(board.line) - len(before)} moves from where it was",
+                "A push() has no pop() on some path: an early return, or the playout's moves.",
+                position=position,
+                rule="rollout.restores",
+            )
+    return bool(game.boards)
+
+
+def _playout_games(bench: Bench) -> Iterator[Search]:
+    """Wide layers that the tree cannot cross, and then the choices that are counted."""
+    rng = bench.rng("playouts")
+    if bench.declared.games:
+        for search in bench.probes.noisy(4):
+            yield Search(search.position, len(search.position.actions) + 1, search.seed)
+        return
+    lasts: list[Sketch] = [[1, -1], [-1, 0, 1], [[1, -1], [-1, 1]], [1, 1, -1, -1, -1]]
+    for layers, last in enumerate([*lasts, after(150, [1, 1, -1])], 8):
+        layer = [last]
+        for _ in range(min(layers, 9 + layers % 2)):
+            layer = [list(layer) for _ in range(3)]
+        table = from_sketch(layer, rng.choice((1, -1)), rng)
+        iterations = _PLAYOUTS if last in lasts else 12
+        yield Search(Position(table), iterations, rng.randrange(SEEDS))
+
+
+@on_each("rollout.uniform", _playout_games, shrinks=False)
+def uniform(bench: Bench, search: Search) -> int:
+    if search.position.origin:
+        return _judge_first_samples(bench, search)
+    if bench.habits.transposes or "evaluator" in bench.declared.supports:
+        raise Unjudged("applies to engines that score leaves by playouts and share no nodes")
+    ends: Counter[int] = Counter()
+    applied = False
+
+    def count_ends(method: str, state: int) -> None:
+        # Asking twice for one playout's payoff is still one sample.
+        nonlocal applied
+        if method == "payoff" and applied:
+            ends[state] += 1
+        applied = method == "apply" or (applied and method != "payoff")
+
+    answer = bench.search(search, hook=count_ends)
+    if ends.total() >= search.iterations / 2:
+        return _judge_ends(search.position, ends)
+    if answer.calls > search.iterations and not ends:
+        raise Violation("no playout reached the end of the game", _UNIFORM)
+    return _judge_mean(bench, answer)
+
+
+def _judge_ends(position: Position, ends: Counter[int]) -> int:
+    for end, chance in _chances_of_ends(position.game).items():
+        if implausible(ends[end], ends.total(), chance):
+            raise Violation(
+                f"{ends[end]} of {ends.total()} playouts reached an end that uniform play reaches "
+                f"in {chance:.0%}",
+                _UNIFORM,
+            )
+    return 1
+
+
+def _chances_of_ends(table: Table) -> dict[int, float]:
+    return {state: table.reach[state] for state, row in enumerate(table.states) if not row.actions}
+
+
+def _judge_mean(bench: Bench, answer: Answer) -> int:
+    """For an engine whose calls cannot be seen."""
+    if answer.tree is None or not bench.habits.conventions:
+        raise Unjudged("call the game's methods in playouts, or show the tree with its totals")
+    convention, tree = bench.habits.conventions[0], answer.tree
+    total = sum(convention.total(child) or 0 for child in tree.visited)
+    return _require_expected(answer.position, total, tree.passed_down)
+
+
+def _judge_first_samples(bench: Bench, search: Search) -> int:
+    """In the engine's own game: children that hold one playout each, over many seeds."""
+    if not bench.habits.conventions:
+        raise Unjudged("show the tree with its totals")
+    convention, game = bench.habits.conventions[0], search.position.game
+    expected = random_play(game)
+    excess, samples = 0.0, 0
+    for seed in range(search.seed // 2, search.seed // 2 + 150):
+        tree = bench.search(Search(search.position, search.iterations, seed)).tree
+        # The first action's first sample, where nothing has chosen it for its result.
+        for child in tree.visited if tree and tree.passed_down <= len(tree.visited) + 1 else ():
+            first = child.own == 1 and all(below.own == below.n == 1 for below in child.visited)
+            if (
+                first
+                and child.children is not None
+                and (total := convention.total(child)) is not None
+            ):
+                total -= sum(convention.total(below) or 0 for below in child.visited)
+                excess += total - float(expected[child.state])
+                samples += 1
+    if samples and abs(excess / samples) > mean_margin(samples):
+        summary = f"playouts score {excess / samples:+.2f} more for player +1 than uniform play"
+        raise Violation(summary, _UNIFORM)
+    return bool(samples)
+
+
+def _require_expected(position: Position, total: float, samples: float) -> int:
+    if not samples or facts_of(position.game).constant(position.state) is not None:
+        return 0
+    expected = float(random_play(position.game)[position.state])
+    if abs(total / samples - expected) > mean_margin(samples):
+        raise Violation(
+            f"playouts average {total / samples:.2f} for player +1; uniform play gives "
+            f"{expected:.2f}",
+            _UNIFORM,
+        )
+    return 1

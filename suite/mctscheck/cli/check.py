@@ -1,0 +1,66 @@
+"""`mctscheck check`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+_POSITIVE = click.FloatRange(min=0, min_open=True)
+
+
+@click.command()
+@click.argument("engines", nargs=-1, metavar="[FILE.py:NAME | MODULE:NAME]...")
+@click.option("--exec", "commands", multiple=True, metavar="COMMAND", help="Check a program.")
+@click.option("--strict", is_flag=True, help="Fail on should-rules too.")
+@click.option("--only", multiple=True, metavar="GLOB", help="Run only these rules.")
+@click.option("--require", multiple=True, metavar="GLOB", help="Fail if skipped or waived.")
+@click.option("--game", metavar="FILE.py:NAME | FILE.json", help="Check your own game too.")
+@click.option("--seed", default=0, show_default=True, help="Chooses the games and seeds.")
+@click.option(
+    "--effort",
+    type=click.Choice(["quick", "full", "deep"]),
+    default="full",
+    show_default=True,
+    help="How many cases to run.",
+)
+@click.option("--jobs", type=click.IntRange(1, 256), help="Worker processes.  [default: all cores]")
+@click.option(
+    "--timeout",
+    type=_POSITIVE,
+    default=30.0,
+    show_default=True,
+    metavar="S",
+    help="Seconds for one search, beyond what the engine's speed predicts.",
+)
+@click.option("--time-limit", type=_POSITIVE, metavar="S", help="Seconds for each engine in all.")
+@click.option(
+    "--memory",
+    type=click.IntRange(1),
+    default=4096,
+    show_default=True,
+    metavar="MIB",
+    help="Memory for each of the engine's processes.",
+)
+@click.option(
+    "--report",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Write the report, in every format, and the failing cases.",
+)
+def check(
+    engines: tuple[str, ...], commands: tuple[str, ...], folder: Path | None, **options: Any
+) -> None:
+    """Check engines against the rules.
+
+    With no engine, check the reference engine strictly and run the proofs. Exits with 0 if all
+    conform, 1 if a rule failed, 2 if nothing could be checked, and 130 if interrupted.
+    """
+    from mctscheck.cli.checking import run_checks
+    from mctscheck.entry.engines import Source
+    from mctscheck.options import options_from
+
+    sources = [Source("named", engine) for engine in engines]
+    sources += [Source("exec", command) for command in commands]
+    sys.exit(run_checks(sources, options_from(options), folder))

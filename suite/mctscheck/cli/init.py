@@ -1,0 +1,26 @@
+"""`mctscheck init`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from mctscheck_spec.game import InputError
+
+
+@click.command()
+@click.argument("path", default="mcts_adapter.py", type=click.Path(path_type=Path))
+def init(path: Path) -> None:
+    """Write a starter adapter to PATH (by default mcts_adapter.py). Never overwrites."""
+    from mctscheck.reports.text import one_line
+
+    if path.suffix != ".py":
+        raise InputError(f"{path} must end in .py")
+    starter = (Path(__file__).parents[1] / "entry" / "starter.py").read_bytes()
+    try:
+        with path.open("xb") as file:
+            file.write(starter)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}. Name another file") from None
+    command = shlex.join(["mctscheck", "check", f"{path}:search"])
+    click.echo(one_line(f"Wrote {path}. Check it with: {command}"))

@@ -1,0 +1,75 @@
+"""One pytest test for each rule."""
+
+import atexit
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+from warnings import warn
+
+import pytest
+
+from mctscheck.entry.sources import source_of
+from mctscheck.options import Options, options_from
+from mctscheck.reports.terminal import explain
+from mctscheck.running.examination import Examination
+from mctscheck.running.saving import save
+
+
+class ConventionWarning(UserWarning):
+    """A should-rule is broken, and the check is not strict."""
+
+
+@dataclass(frozen=True)
+class RuleTest:
+    id: str
+    examination: Callable[[], Examination]
+
+    def check(self) -> None:
+        """Pass, fail with the explanation, skip with what would open the rule, or xfail if waived."""
+        examination = self.examination()
+        report = examination.report([self.id], measure=False)
+        if examination.interrupted:
+            raise KeyboardInterrupt
+        report = save(report, examination.source.arguments, None)
+        [own] = (result for result in report.rules if result.id == self.id)
+        if own.status in ("fail", "error"):
+            failed = [explain(result) for result in report.rules if result.status == "fail"]
+            told = [explain(own)] if own.status == "fail" else [own.message, *failed]
+            pytest.fail("\n\n".join(told), pytrace=False)
+        if own.status == "warn":
+            warn(f"{own.id}: {own.message}", ConventionWarning, stacklevel=2)
+        elif own.waiver:
+            pytest.xfail(own.waiver)
+        elif own.status == "skip":
+            pytest.skip(own.message)
+
+
+def parametrize_with_rules(
+    *engines: Callable[..., Any] | str,
+    command: str | None = None,
+    **options: bool | float | str | Iterable[str] | None,
+) -> pytest.MarkDecorator:
+    """Give a test the argument `rule`, once for each engine and rule. The test calls `rule.check()`.
+
+    The options are those of `mctscheck.check`.
+    """
+    chosen = options_from({"jobs": 1} | options)
+    subjects = [(engine, None) for engine in engines] + [(None, command)] * (command is not None)
+    tests = []
+    for engine, run in subjects:
+        # Made on first use: a worker that imports the test file must not start workers itself.
+        examination = cache(partial(_examination, engine, run, chosen))
+        name = run or getattr(engine, "__name__", str(engine))
+        for rule in chosen.selected:
+            label = f"{name}-{rule}" if len(subjects) > 1 else rule
+            tests.append(pytest.param(RuleTest(rule, examination), id=label))
+    if not tests:
+        raise TypeError("parametrize_with_rules needs an engine or a command")
+    return pytest.mark.parametrize("rule", tests)
+
+
+def _examination(engine: Any, command: str | None, options: Options) -> Examination:
+    examination = Examination(source_of(engine, command), options)
+    atexit.register(examination.close)
+    return examination

@@ -1,0 +1,154 @@
+"""An engine in another process, behind the same interface as a Python one."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from mctscheck.cases import Position, Search
+from mctscheck.entry.estimates import estimates
+from mctscheck.entry.tracebacks import quote
+from mctscheck.entry.watched import WatchedGame
+from mctscheck.entry.wire_lines import Program
+from mctscheck.entry.wire_messages import PROTOCOL, Handshake, Reply, Request, WireFault, WireNode
+from mctscheck_spec.game import InputError
+from mctscheck_spec.needs import Need
+from mctscheck_spec.results import Node, Result
+from mctscheck_spec.table import Table
+
+
+class WireEngine:
+    def __init__(self, command: str, seconds: float) -> None:
+        self._command = command
+        self._program: Program | None = None
+        self._sent: Table | None = None
+        self.seconds = seconds
+        try:
+            _, hello = self._start()
+        except WireFault as fault:
+            lines = [f"no handshake from {command!r}: {fault}", *fault.log, fault.mend or ""]
+            raise InputError("\n  ".join(lines).strip()) from None
+        self.declarations = hello.declarations
+        self.offers = frozenset(Need[name.upper()] for name in hello.live)
+
+    def search(self, game: WatchedGame, search: Search) -> Result:
+        request = Request("search", iterations=search.iterations, seed=search.seed)
+        return result_from(self.ask(self._placed(request, search.position)))
+
+    def open(self, game: WatchedGame, position: Position, seed: int) -> "WireLive":
+        self.ask(self._placed(Request("open", seed=seed), position))
+        return WireLive(self)
+
+    def close(self) -> None:
+        if self._program:
+            self._program.close()
+        self._program = self._sent = None
+
+    def ask(self, request: Request) -> Reply:
+        try:
+            program = self._program or self._start()[0]
+            reply = program.exchange(request, Reply, self.seconds)
+        except WireFault:
+            self.close()  # Its next line could belong to this request.
+            raise
+        if reply.error is not None:
+            self._sent = None
+            raise WireFault(f"the engine answered with the error {quote(repr(reply.error))}")
+        return reply
+
+    def _start(self) -> tuple[Program, Handshake]:
+        program = self._program = Program(self._command)
+        try:
+            hello = program.exchange(None, Handshake, self.seconds)
+            if hello.protocol != PROTOCOL:
+                what = f'it says "protocol": {hello.protocol}'
+                raise WireFault(what, f"This version of mctscheck speaks protocol {PROTOCOL}.")
+        except WireFault:
+            self.close()
+            raise
+        return program, hello
+
+    def _placed(self, request: Request, position: Position) -> Request:
+        if position.origin:
+            return replace(request, name=position.origin, moves=position.moves)
+        table, known = position.game, position.game is self._sent
+        self._sent = table
+        if "evaluator" in self.declarations.supports:
+            table = _with_estimates(table)
+        return replace(request, state=position.state, game=UNSET if known else table)
+
+
+class WireLive:
+    """The methods of docs/live.md, each as one request."""
+
+    def __init__(self, engine: WireEngine) -> None:
+        self._ask = engine.ask
+
+    def search(self, iterations: int) -> Result:
+        return result_from(self._ask(Request("resume", iterations=iterations)))
+
+    def search_until_step(self, iterations: int, cancel_at: int) -> tuple[Result, int]:
+        """The answer of a search that cancels itself, and the steps that it took in all."""
+        reply = self._ask(Request("resume", iterations=iterations, cancel_at=cancel_at))
+        return result_from(reply), _field(reply.steps, "steps")
+
+    def tree(self) -> Node | None:
+        return tree_from(self._ask(Request("tree")).tree)
+
+    def advance(self, action: int | None, state: Any) -> None:
+        self._ask(_at(Request("advance", action=action), state))
+
+    def position(self) -> tuple[Any, int]:
+        reply = self._ask(Request("position"))
+        state = _field(reply.state if reply.moves is None else reply.moves, "state")
+        return state, _field(reply.version, "version")
+
+    def commit(self, action: int, version: int) -> bool:
+        reply = self._ask(Request("commit", action=action, version=version))
+        return bool(_field(reply.landed, "landed"))
+
+    def overwrite(self, state: Any) -> None:
+        self._ask(_at(Request("overwrite"), state))
+
+
+def result_from(reply: Reply) -> Result:
+    if reply.action is UNSET:
+        mend = "Write nothing but replies to standard output; a log belongs on standard error."
+        raise WireFault('the reply to a search has no "action"', mend)
+    return Result(reply.action, tree_from(reply.tree), reply.iterations, reply.version)
+
+
+def tree_from(listed: Sequence[WireNode] | None) -> Node | None:
+    if not listed:
+        return None
+    nodes = [Node(each.action, each.n, each.w) for each in listed]
+    for node, each in zip(nodes, listed, strict=True):
+        if stray := [index for index in each.children or () if not 0 <= index < len(nodes)]:
+            what = f"a node lists child {stray[0]}, but the tree has {len(nodes)} nodes"
+            raise WireFault(what, "`children` holds indices into the tree's own list, from 0.")
+        if each.children is not None:
+            node.children = [nodes[index] for index in each.children]
+    return nodes[0]
+
+
+def _field(value: Any, name: str) -> Any:
+    if value is None:
+        raise WireFault(f'a reply has no "{name}"', "See docs/wire.md for each reply's fields.")
+    return value
+
+
+def _at(request: Request, state: Any) -> Request:
+    return (
+        replace(request, moves=state) if isinstance(state, tuple) else replace(request, state=state)
+    )
+
+
+@lru_cache(maxsize=64)
+def _with_estimates(table: Table) -> Table:
+    rows = (
+        replace(row, value=estimate.value, priors=tuple(estimate.priors.items()))
+        for row, estimate in zip(table.states, estimates(table), strict=True)
+    )
+    return replace(table, states=tuple(rows))

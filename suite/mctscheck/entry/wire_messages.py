@@ -1,0 +1,78 @@
+"""The messages of the wire protocol. spec/wire.schema.json is generated from them."""
+
+from typing import Any, Literal
+
+import msgspec
+from msgspec import UNSET, Struct, UnsetType
+
+from mctscheck.declarations import Declarations
+from mctscheck_spec.table import Table
+
+PROTOCOL = 1
+MAX_LINE = 64 * 2**20
+
+
+class WireFault(Exception):
+    """The program broke the protocol, or answered with an error."""
+
+    def __init__(self, what: str, mend: str | None = None, log: tuple[str, ...] = ()) -> None:
+        super().__init__(what)
+        self.mend = mend
+        self.log = log
+
+
+class Silence(WireFault):
+    """The program used up its time."""
+
+
+class Handshake(Struct):
+    """The engine's first line."""
+
+    protocol: int
+    declarations: Declarations = Declarations()
+    live: list[Literal["reuse", "cancel", "versions"]] = []
+
+
+class Request(Struct, omit_defaults=True):
+    """A line from the suite. `op` says which other fields it has."""
+
+    op: Literal["search", "open", "resume", "tree", "advance", "position", "commit", "overwrite"]
+    game: Table | UnsetType = UNSET
+    state: int | UnsetType = UNSET
+    name: str | UnsetType = UNSET
+    moves: tuple[int, ...] | UnsetType = UNSET
+    iterations: int | UnsetType = UNSET
+    seed: int | UnsetType = UNSET
+    action: int | None | UnsetType = UNSET
+    version: int | UnsetType = UNSET
+    cancel_at: int | UnsetType = UNSET
+
+
+class WireNode(Struct):
+    """A node of a tree. `children` holds indices into the same list."""
+
+    n: float
+    action: int | None = None
+    w: float | None = None
+    children: list[int] | None = None
+
+
+class Reply(Struct):
+    """The engine's answer to one request."""
+
+    error: str | None = None
+    action: int | None | UnsetType = UNSET
+    tree: list[WireNode] | None = None
+    iterations: int | None = None
+    version: int | None = None
+    steps: int | None = None
+    state: int | None = None
+    moves: tuple[int, ...] | None = None
+    landed: bool | None = None
+
+
+def schema() -> dict[str, Any]:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    kinds, definitions = msgspec.json.schema_components([Handshake, Request, Reply])
+    title = f"mctscheck wire protocol, version {PROTOCOL}"
+    return dialect | {"title": title, "anyOf": list(kinds), "$defs": definitions}

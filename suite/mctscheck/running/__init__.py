@@ -1,0 +1,1 @@
+"""Running checks: worker processes, deadlines, shrinking, diagnosis and the verdict."""

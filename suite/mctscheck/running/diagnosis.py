@@ -1,0 +1,70 @@
+"""Which failure is the root cause, and which merely follow from it."""
+
+from collections.abc import Mapping
+
+from mctscheck.running.tasks import Found
+from mctscheck_spec.rules import RULES
+
+# Each of these, when broken, can break all that come after it; the reverse is rare. A signature
+# is evidence so specific that it moves its rule forward.
+_CORE = (
+    ("replay.isolated", None),
+    ("rollout.restores", None),
+    ("rollout.legal", None),
+    ("tree.shape", None),
+    ("move.legal", None),
+    ("engine.answers", None),
+    ("parallel.settled", None),
+    ("budget.iterations", None),
+    ("tree.counts", None),
+    ("evaluator.view", None),
+    ("play.draw", "draw"),
+    ("tree.values", None),
+    ("backup.path", None),
+    ("select.untried-first", None),
+    ("play.opponent", "cooperative"),
+    ("select.formula", None),
+    ("move.final", None),
+    ("play.win", None),
+    ("play.draw", None),
+    ("play.explore", "greedy"),
+    ("play.opponent", None),
+    ("play.lookahead", None),
+    ("play.explore", None),
+    ("play.converge", None),
+)
+# Within a family the first explains the rest, and no family explains another.
+_FAMILIES = (
+    ("game.pure", "game.markov", "game.finite"),
+    ("chance.weights", "chance.expectation"),
+    ("hidden.no-peek", "hidden.no-fusion"),
+    ("commit.stale", "commit.legal", "commit.once"),
+    (
+        "reroot.keep",
+        "reroot.count",
+        "reroot.view",
+        "reroot.mismatch",
+        "cancel.quiescent",
+        "cancel.atomic",
+        "cancel.answer",
+        "budget.deadline",
+    ),
+)
+
+
+def diagnose(failures: Mapping[str, Found]) -> dict[str, str | None]:
+    """Each failed rule, the likeliest root cause first, with the rule that it follows from."""
+    core = [
+        rule
+        for rule, signature in _CORE
+        if rule in failures and signature in (None, failures[rule].signature)
+    ]
+    families = [[rule for rule in family if rule in failures] for family in _FAMILIES]
+    of_game = families[0]
+    ranked = [*of_game, *core, *(rule for family in families for rule in family)]
+    ranked += sorted(failures, key=lambda rule: (RULES[rule].level, list(RULES).index(rule)))
+    heads = {rule: family[0] for family in families for rule in family}
+    if core:
+        musts = (rule for rule in failures if RULES[rule].level == "must" and rule not in of_game)
+        heads |= dict.fromkeys(musts, core[0])
+    return {rule: heads[rule] if heads.get(rule, rule) != rule else None for rule in ranked}

@@ -1,0 +1,140 @@
+"""One engine's check, from loading it to the report."""
+
+import platform
+import shlex
+import time
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from threading import Timer
+
+import msgspec
+from msgspec.structs import replace
+
+from mctscheck.declarations import Declarations
+from mctscheck.entry.engines import Source
+from mctscheck.options import Options
+from mctscheck.reports.records import Report, Run
+from mctscheck.running.pool import Pool
+from mctscheck.running.tasks import Compare, Drive, Found, Judge, Load, Shrink, Survey, Task
+from mctscheck.running.verdict import rule_results, verdict_of
+from mctscheck_spec.rules import LIVE_RULES
+
+Progress = Callable[[int, int], None]
+"""Told the tasks done, and their number so far."""
+
+INTERRUPTED = "the run was interrupted"
+_SHARES = {"quick": 1, "full": 2, "deep": 20}
+
+
+class Examination:
+    """Keeps its workers and their outcomes until `close`, so rules can be asked for one by one."""
+
+    def __init__(self, source: Source, options: Options, progress: Progress | None = None) -> None:
+        self.source, self.options = source, options
+        self._progress = progress
+        self._pool = Pool(Load(source, options))
+        self._stopped: str | None = None
+
+    def report(self, rules: Sequence[str], *, measure: bool = True) -> Report:
+        """Check `rules`. With `measure`, also infer the habits and compare the miss rates."""
+        started = time.monotonic()
+        limit = self.options.time_limit
+        timer = Timer(limit or 0, self._stop, [f"it ran past the time limit of {limit} s"])
+        tasks: list[Task] = []
+        try:
+            if limit:
+                timer.start()
+            self._pool.start()
+            self._run([Judge(rule) for rule in rules if rule.startswith("game.")], tasks)
+            self._run(self._tasks(rules, measure, sound_game=not self._broken(tasks)), tasks)
+            unshrunk = [found for found in self._broken(tasks).values() if not found.final]
+            self._run([Shrink(f.finding.case) for f in unshrunk if f.finding.case], tasks)
+        except KeyboardInterrupt:
+            self._stop(INTERRUPTED)
+        finally:
+            timer.cancel()
+        return self._report(rules, tasks, time.monotonic() - started)
+
+    @property
+    def interrupted(self) -> bool:
+        return self._stopped == INTERRUPTED
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _stop(self, why: str) -> None:
+        self._stopped = why
+        self._pool.halt.set()
+
+    def _tasks(self, rules: Sequence[str], measure: bool, sound_game: bool) -> list[Task]:
+        tasks: list[Task] = [Judge(rule) for rule in rules if not rule.startswith("game.")]
+        if self._pool.loaded and self._pool.loaded.offers and not LIVE_RULES.isdisjoint(rules):
+            tasks += map(Drive, range(_SHARES[self.options.effort]))
+        if measure:
+            tasks += [Survey(), Compare()] if sound_game else [Survey()]
+        return tasks
+
+    def _run(self, more: Sequence[Task], tasks: list[Task]) -> None:
+        tasks += more
+
+        def done(_: Task) -> None:
+            if self._progress:
+                self._progress(sum(task in self._pool.outcomes for task in tasks), len(tasks))
+
+        self._pool.run(more, done)
+
+    def _broken(self, tasks: Sequence[Task]) -> dict[str, Found]:
+        """Each broken rule's finding: from its own task if possible, and shrunk once it has been."""
+        outcomes = self._pool.outcomes
+        met = [(task, outcomes[task].found) for task in tasks if task in outcomes]
+        broken: dict[str, Found] = {}
+        for task, found in met:
+            if found and not isinstance(task, Shrink):
+                if task == Judge(found.rule) or found.rule not in broken:
+                    broken[found.rule] = found
+        shrunk: dict[str, Found] = {}
+        for found in broken.values():
+            outcome = outcomes.get(Shrink(found.finding.case)) if found.finding.case else None
+            smallest = (outcome and outcome.found) or found
+            if smallest.rule == found.rule or smallest.rule not in broken:
+                shrunk[smallest.rule] = smallest
+        return shrunk
+
+    def _report(self, rules: Sequence[str], tasks: Sequence[Task], seconds: float) -> Report:
+        pool, options = self._pool, self.options
+        declared = pool.loaded.declarations if pool.loaded else Declarations()
+        outcomes = {task: pool.outcomes[task] for task in tasks if task in pool.outcomes}
+        results, first = rule_results(rules, outcomes, self._broken(tasks), declared.waive, options)
+        complete = all(task in outcomes for task in tasks) and bool(tasks)
+        stopped = None if complete else self._stopped or "the engine brought its workers down"
+        if error := next((outcome.error for outcome in outcomes.values() if outcome.error), None):
+            stopped = f"mctscheck itself failed: {error}"
+        verdict, message = verdict_of(results, stopped)
+        return Report(
+            verdict=verdict,
+            engine=self.source.text,
+            complete=complete,
+            message=message,
+            fix_first=first,
+            rules=tuple(results),
+            declared=_in_words(replace(declared, waive={})),
+            inferred={k: v for outcome in outcomes.values() for k, v in outcome.inferred.items()},
+            convergence=tuple(o.convergence for o in outcomes.values() if o.convergence),
+            run=run_record(self.source.arguments, options, seconds),
+        )
+
+
+def run_record(engine: Sequence[str], options: Options, seconds: float) -> Run:
+    command = shlex.join(["mctscheck", "check", *engine, *options.arguments])
+    versions = {"mctscheck": version("mctscheck"), "python": platform.python_version()}
+    versions["hypothesis"] = version("hypothesis")
+    return Run(command, options.seed, options.effort, options.strict, versions, round(seconds, 2))
+
+
+def _in_words(declared: Declarations) -> dict[str, str]:
+    def words(value: object) -> str:
+        if isinstance(value, list | tuple):
+            return ", ".join(sorted(value))
+        return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+    return {name: words(value) for name, value in msgspec.to_builtins(declared).items()}

@@ -1,0 +1,51 @@
+"""Judging a saved case again, in this process, so that a debugger works."""
+
+import faulthandler
+import sys
+from contextlib import closing
+
+from mctscheck.cases import Case
+from mctscheck.checks.bench import Bench
+from mctscheck.checks.registry import judge
+from mctscheck.checks.violation import Unjudged, Violation
+from mctscheck.entry.engines import Source, load_engine
+from mctscheck.options import Options
+from mctscheck.reports.records import RuleResult
+from mctscheck.running.findings import found_from
+from mctscheck.running.tasks import Load
+from mctscheck.running.worker import WorkerHost
+from mctscheck_spec.game import InputError
+from mctscheck_spec.rules import RULES
+
+
+class _ReplayHost(WorkerHost):
+    """A call that hangs prints its stacks and exits with status 1, unless it is being debugged."""
+
+    def calling(self, case: Case, seconds: float) -> None:
+        if sys.gettrace() is None and "pdb" not in sys.modules:
+            faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+
+    def returned(self) -> None:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def replay(case: Case, source: Source, options: Options) -> RuleResult | None:
+    """The broken rule; None if the case now passes."""
+    with closing(load_engine(source, options.timeout)) as engine:
+        origins = {search.position.origin for search in case.searches}
+        if not origins <= set(engine.declarations.games or [None]):
+            raise InputError(f"the case is for another game than those that {source.text} plays")
+        bench = Bench(engine, options, _ReplayHost(Load(source, options)))
+        try:
+            if need := bench.lacks(RULES[case.rule].needs):
+                raise Unjudged(need.value)
+            judge(bench, case)
+        except Unjudged as reason:
+            raise InputError(f"{case.rule} cannot be judged on this engine: {reason}") from None
+        except Violation as violation:
+            found = found_from(violation)
+            rule, finding = RULES[found.rule], found.finding
+            return RuleResult(
+                rule.id, rule.level, "fail", 1, finding.summary, rule.statement, finding=finding
+            )
+    return None

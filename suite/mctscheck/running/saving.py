@@ -1,0 +1,33 @@
+"""Saving a report and its cases, with the command that replays each."""
+
+import shlex
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mctscheck.reports.files import case_path, write_cases, write_report
+from mctscheck.reports.records import Report, RuleResult
+
+
+def save(report: Report, engine: Sequence[str], folder: Path | None) -> Report:
+    """Without a folder, only the cases of failures are saved, in a temporary one."""
+    failed = any(result.finding and result.status == "fail" for result in report.rules)
+    if folder is None and not failed:
+        return report
+    home = folder or Path(tempfile.mkdtemp(prefix="mctscheck-"))
+
+    def replayable(result: RuleResult) -> RuleResult:
+        if result.finding is None or result.finding.case is None:
+            return result
+        command = ["mctscheck", "replay", str(case_path(home, result.id)), *engine]
+        if report.run.seed:
+            command += ["--seed", str(report.run.seed)]
+        return replace(result, finding=replace(result.finding, replay=shlex.join(command)))
+
+    report = replace(report, rules=tuple(map(replayable, report.rules)))
+    write_cases(report, home)
+    if folder:
+        write_report(report, folder)
+    return report

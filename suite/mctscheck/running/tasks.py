@@ -1,0 +1,77 @@
+"""What a worker is asked, and what it answers."""
+
+from msgspec import Struct
+
+from mctscheck.cases import Case, Search
+from mctscheck.declarations import Declarations
+from mctscheck.entry.engines import Source
+from mctscheck.options import Options
+from mctscheck.reports.records import Convergence, Finding
+from mctscheck_spec.needs import Need
+
+
+class Load(Struct, frozen=True):
+    source: Source
+    options: Options
+
+
+class Loaded(Struct, frozen=True):
+    declarations: Declarations
+    offers: frozenset[Need]
+
+
+class Refused(Struct, frozen=True):
+    """Bad input: nothing can be checked."""
+
+    message: str
+
+
+class Judge(Struct, frozen=True):
+    rule: str
+
+
+class Drive(Struct, frozen=True):
+    """One share of the state machine's runs."""
+
+    share: int
+
+
+class Survey(Struct, frozen=True):
+    """Infer the engine's habits."""
+
+
+class Compare(Struct, frozen=True):
+    """Set the engine's miss rate beside the reference engine's."""
+
+
+class Shrink(Struct, frozen=True):
+    case: Case
+
+
+class Digests(Struct, frozen=True):
+    searches: tuple[Search, ...]
+
+
+Task = Judge | Drive | Survey | Compare | Shrink
+
+
+class Found(Struct, frozen=True):
+    rule: str
+    """The broken rule, which need not be the one that was being checked."""
+    finding: Finding
+    signature: str | None = None
+    final: bool = False
+    """It cannot be shrunk, or has been."""
+
+
+class Outcome(Struct, frozen=True, kw_only=True):
+    cases: dict[str, int] = {}
+    """By rule, how many were really judged."""
+    effects: dict[str, int] = {}
+    found: Found | None = None
+    skip: str | None = None
+    """What would open the rule."""
+    inferred: dict[str, str] = {}
+    convergence: Convergence | None = None
+    error: str | None = None
+    """A fault of the suite's own."""
