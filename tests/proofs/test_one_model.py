@@ -6,6 +6,8 @@ from threading import Event
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from proofs.beside import Beside, Tripwire
+
 from mctscheck import load_game, solve
 from mctscheck_engine import Engine, VersionedGame
 from mctscheck_spec.build import from_sketch, random_table
@@ -14,7 +16,6 @@ from mctscheck_spec.model.solving import AlphaBeta, Stones, minimax
 from mctscheck_spec.model.tree import Search
 from mctscheck_spec.proofs import mistakes
 from mctscheck_spec.strategies import tables
-from proofs.beside import Beside, Tripwire
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 

@@ -7,6 +7,7 @@ import sys
 import pytest
 import z3
 from click.testing import CliRunner
+
 from mctscheck.cli import main
 from mctscheck_spec import proofs
 from mctscheck_spec.model.tree import Search

@@ -2,6 +2,9 @@
 
 from io import StringIO
 
+from msgspec.structs import replace
+from rich.console import Console
+
 from mctscheck.cases import Case, Position, Search
 from mctscheck.reports.records import (
     Convergence,
@@ -14,8 +17,6 @@ from mctscheck.reports.records import (
     Run,
 )
 from mctscheck_spec.build import from_sketch
-from msgspec.structs import replace
-from rich.console import Console
 
 TRAP = Drawn(
     None,

@@ -2,9 +2,10 @@
 
 import pytest
 from click.testing import CliRunner
+from reports.made_up import failure, on_screen, report, rule
+
 from mctscheck.cli import main
 from mctscheck.reports import comparison, files, matrix
-from reports.made_up import failure, on_screen, report, rule
 
 BEFORE = report(
     rule("play.win"),

@@ -4,9 +4,10 @@ import os
 from pathlib import Path
 
 import pytest
+from reports.made_up import failure, report, rule
+
 from mctscheck.reports import files
 from mctscheck_spec.game import InputError
-from reports.made_up import failure, report, rule
 
 FORMATS = ["junit.xml", "report.html", "report.json", "report.md"]
 

@@ -6,12 +6,13 @@ from math import inf, nan
 import jsonschema
 import pytest
 from junitparser import JUnitXml
+from msgspec.structs import replace
+from reports.made_up import TRAP, failure, on_screen, report, rule, saying
+
 from mctscheck.reports import files, junit, markdown, page, picture, plot, terminal
 from mctscheck.reports.outline import INCOMPLETE, NO_CAUSE
 from mctscheck.reports.records import Convergence, Rate
 from mctscheck.reports.schema import report_schema
-from msgspec.structs import replace
-from reports.made_up import TRAP, failure, on_screen, report, rule, saying
 
 for_people = pytest.mark.parametrize(
     "render",
@@ -45,6 +46,13 @@ def test_what_was_inferred_skipped_and_waived_is_told(render):
     assert [
         words for words in ("show a tree", "on purpose", "negamax") if words not in output
     ] == []
+
+
+def test_many_skips_do_not_push_a_failure_off_the_screen():
+    skips = [rule(f"skipped.{n}", "skip", f"remedy {n}") for n in range(9)]
+    assert "remedy 8" in on_screen(terminal.show, report(rule("a.b"), *skips))
+    beside_a_failure = on_screen(terminal.show, report(failure("a.b"), *skips))
+    assert ("remedy" in beside_a_failure, "9 rules." in beside_a_failure) == (False, True)
 
 
 @for_people

@@ -7,10 +7,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from junitparser import JUnitXml
 from markdown_it import MarkdownIt
+from reports.made_up import HOSTILE, on_screen, report, rule, saying
+
 from mctscheck.reports import files, junit, markdown, markup, matrix, page, terminal
 from mctscheck.reports.comparison import compare
 from mctscheck.reports.text import one_line
-from reports.made_up import HOSTILE, on_screen, report, rule, saying
 
 hostile = pytest.mark.parametrize("text", HOSTILE.values(), ids=HOSTILE)
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -1,10 +1,11 @@
 """The HTML pages in a real browser."""
 
 import pytest
-from mctscheck.reports import files, matrix
-from mctscheck.reports.comparison import compare
 from reports.browser import CHROMIUM, DRIVER, launch, visit
 from reports.made_up import HOSTILE, report, rule, saying
+
+from mctscheck.reports import files, matrix
+from mctscheck.reports.comparison import compare
 
 pytestmark = [
     pytest.mark.browser,

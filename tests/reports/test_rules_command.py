@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from click.testing import CliRunner
+
 from mctscheck.cli import main
 from mctscheck.reports.schema import report_schema
 from mctscheck_spec.proofs import THEOREMS

@@ -15,10 +15,9 @@ def prove(globs: tuple[str, ...], as_json: bool) -> None:
     Each theorem comes with broken variants of the model, and z3's counterexample to each.
     GLOB picks theorems by name, as in 'protocol.*'. Exits 1 unless every one is proved.
     """
-    from mctscheck_spec.proofs import THEOREMS, prove_each
-
     from mctscheck.reports import files, theorems
     from mctscheck.reports.specification import matching
+    from mctscheck_spec.proofs import THEOREMS, prove_each
 
     started = perf_counter()
     names = matching(list(THEOREMS), globs, "theorem", "prove")

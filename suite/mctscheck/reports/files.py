@@ -10,11 +10,11 @@ from pathlib import Path
 from secrets import token_hex
 
 import msgspec
-from mctscheck_spec.game import InputError
-from mctscheck_spec.jsonfile import read_json
 
 from mctscheck.reports import junit, markdown, page
 from mctscheck.reports.records import Report
+from mctscheck_spec.game import InputError
+from mctscheck_spec.jsonfile import read_json
 
 _FORMATS: dict[str, Callable[[Report], str]] = {
     "report.json": lambda report: as_json(report, indent=1),

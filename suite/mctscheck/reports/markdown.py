@@ -63,10 +63,10 @@ def _failure(outline: Outline, result: RuleResult) -> Iterator[str]:
     yield f"## {lead}: {name(result.id)}"
     yield f"> {text(result.statement)}"
     yield text(finding.summary)
+    yield "\n".join(f"{n}. {text(step)}" for n, step in enumerate(finding.steps, start=1))
     if finding.picture:
         yield block("\n".join(picture.as_text(finding.picture)))
-        yield picture.LEGEND
-    yield "\n".join(f"{n}. {text(step)}" for n, step in enumerate(finding.steps, start=1))
+        yield picture.legend(finding.picture)
     yield from (block(line) if "\n" in line else text(line) for line in finding.evidence)
     if result.finding:
         yield text(cause_of(finding))

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from mctscheck_spec.rules import RULES, SECTIONS
-
 from mctscheck.reports.records import Convergence, Finding, Proof, Rate, Report, RuleResult
 from mctscheck.reports.text import counted
+from mctscheck_spec.rules import RULES, SECTIONS
 
 if TYPE_CHECKING:
     from mctscheck_spec.proofs import Proof as FullProof
@@ -171,7 +170,11 @@ class Outline:
             "Inferred": self.report.inferred,
             "Live": self.effects,
         }
-        return {source: values for source, values in known.items() if values}
+        told = {
+            source: {name: value for name, value in values.items() if value != ""}
+            for source, values in known.items()
+        }
+        return {source: values for source, values in told.items() if values}
 
     @property
     def effects(self) -> dict[str, int]:

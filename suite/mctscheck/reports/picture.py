@@ -7,7 +7,6 @@ from mctscheck.reports.records import Drawn
 from mctscheck.reports.text import one_line
 
 MARK = "<-- wrong"
-LEGEND = "Values are the game's true ones, for you. N and W are the engine's."
 
 _ENDS = {1.0: "you win", 0.0: "draw", -1.0: "you lose"}
 
@@ -27,6 +26,11 @@ def statistics(node: Drawn) -> str:
     visits = [] if node.n is None else [f"N={node.n:,.10g}"]
     total = [] if node.w is None else [f"W={one_line(node.w)}"]
     return " ".join(visits + total)
+
+
+def legend(root: Drawn) -> str:
+    engines = "" if root.n is None else " N and W are the engine's."
+    return f"Values are the game's true ones, for you.{engines}"
 
 
 def share_of_visits(node: Drawn, root: Drawn) -> float | None:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from mctscheck_spec.game import InputError
-from mctscheck_spec.needs import Need
-from mctscheck_spec.rules import RULES, Rule
 from rich.console import Console
 
 from mctscheck.reports import markup
 from mctscheck.reports.outline import by_section
 from mctscheck.reports.screen import Screen
+from mctscheck_spec.game import InputError
+from mctscheck_spec.needs import Need
+from mctscheck_spec.rules import RULES, Rule
 
 _INTRODUCTION = """\
 # The specification

@@ -23,6 +23,8 @@ from mctscheck.reports.screen import STYLES, Screen
 from mctscheck.reports.text import one_line, printable
 
 _MARGIN = 9
+_SKIPS_BESIDE_A_FAILURE = 3
+"""More reasons than this would push the failure off the screen."""
 
 
 class _Line(NamedTuple):
@@ -70,13 +72,14 @@ def _details(result: RuleResult) -> Iterator[_Line]:
     finding = finding_of(result)
     yield _Line("")
     yield _Line(finding.summary)
+    if finding.steps:
+        yield _Line("")
+        yield from (_Line(f"{n}. {step}") for n, step in enumerate(finding.steps, start=1))
     if finding.picture:
         yield _Line("")
         for row in picture.as_text(finding.picture):
             yield _Line(row, STYLES["fail"] if row.endswith(picture.MARK) else "", prose=False)
-    if finding.steps:
-        yield _Line("")
-        yield from (_Line(f"{n}. {step}") for n, step in enumerate(finding.steps, start=1))
+        yield _Line(picture.legend(finding.picture), "dim", prose=False)
     yield _Line("")
     yield from map(_Line, finding.evidence)
     if result.finding:
@@ -107,12 +110,18 @@ def _notes(outline: Outline) -> Iterator[tuple[str, str, str]]:
         yield "WARN", f"{result.id}: {result.message}", STYLES["warn"]
     for result in outline.having("waived"):
         yield "WAIVED", f"{result.id}: {result.waiver}", STYLES["waived"]
-    for message, ids in outline.skips.items():
-        yield "SKIP", f"{', '.join(ids)}: {message}", STYLES["skip"]
+    yield from (("SKIP", text, STYLES["skip"]) for text in _skips(outline))
     for label, values in outline.habits.items():
         yield label, pairs(values), "bold"
     if report.theorems:
         yield "Proofs", outline.proofs, "bold"
+
+
+def _skips(outline: Outline) -> list[str]:
+    if outline.root_causes and len(outline.skips) > _SKIPS_BESIDE_A_FAILURE:
+        number = outline.counts["skip"]
+        return [f"{number} rules. A passing run, or --report DIR, says what would open each."]
+    return [f"{', '.join(ids)}: {message}" for message, ids in outline.skips.items()]
 
 
 def _show_convergence(screen: Screen, curve: Convergence) -> None:

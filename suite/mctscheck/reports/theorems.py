@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from mctscheck_spec.proofs import Proof
 from rich.console import Console
 
 from mctscheck.reports.outline import proof_tally
 from mctscheck.reports.screen import STYLES, Screen
 from mctscheck.reports.text import counted
+from mctscheck_spec.proofs import Proof
 
 _MARGIN = 9
 _STYLES = {"proved": STYLES["pass"], "refuted": STYLES["fail"], "unknown": STYLES["fail"]}
