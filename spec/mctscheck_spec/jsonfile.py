@@ -14,6 +14,8 @@ Shape = TypeVar("Shape")
 
 MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 200
+MAX_PARTS = 8_000_000
+"""Commas and opening brackets. It is their number, not the size, that makes parsing slow."""
 SCHEMA = 1
 """The newest version of every kind of file."""
 
@@ -41,6 +43,8 @@ def read_json(path: Path | str, type: type[Shape], what: str) -> Shape:
 def _decode(content: bytes, shape: type[Shape]) -> Shape:
     if len(content) > MAX_BYTES:
         raise InputError(f"it is larger than {MAX_BYTES // 2**20} MiB, which is the limit")
+    if sum(map(content.count, b",[{")) > MAX_PARTS:
+        raise InputError(f"it has more than {MAX_PARTS:,} commas and brackets, which is the limit")
     data = json.loads(
         content, object_pairs_hook=_unique_keys, parse_float=_finite, parse_constant=_finite
     )

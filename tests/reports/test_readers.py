@@ -121,6 +121,7 @@ def test_a_file_saved_again_on_windows_reads_the_same(read, saved, encoding):
         (b'{"rule": "\xe9"}', "save the file as UTF-8"),
         pytest.param("[" * 201 + "]" * 201, "more than 200 levels", id="nested"),
         pytest.param("[" * 1_000_000, "more than 200 levels", id="nested beyond the stack"),
+        pytest.param("," * (jsonfile.MAX_PARTS + 1), "more than 8,000,000 commas", id="crowded"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(read, saved, content, cause):
