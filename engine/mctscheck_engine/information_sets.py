@@ -9,13 +9,12 @@ from collections.abc import Hashable
 from random import Random
 from typing import Any
 
-from mctscheck_spec.game import CHANCE, HiddenGame, InputError
-from mctscheck_spec.games.compilable import Flag, stopped
-
 from mctscheck_engine.leaves import draw_outcome
 from mctscheck_engine.loop import back_up, expand
 from mctscheck_engine.parts import Leaf, Selection
 from mctscheck_engine.tree import ROOT, UNEXPANDED, Tree, reserve
+from mctscheck_spec.game import CHANCE, HiddenGame, InputError
+from mctscheck_spec.games.compilable import Flag, stopped
 
 
 def possible_worlds(game: HiddenGame[Any], state: Any) -> tuple[list[Any], list[float]]:
@@ -32,9 +31,9 @@ def iterate_worlds(
     slots: dict[Hashable, int],
     game: HiddenGame[Any],
     root_state: Any,
-    tree: Tree,
     selection: Selection,
     leaf: Leaf,
+    tree: Tree,
     rng: Random,
     flag: Flag,
     count: int,
@@ -45,6 +44,8 @@ def iterate_worlds(
     while count > 0 and tree.size[0] <= max_size:
         world = rng.choices(worlds, weights)[0]
         node, state = descend_sets(slots, game, world, tree, selection, rng, flag)
+        if stopped(flag):
+            return
         if game.actions(state):
             value = leaf.evaluate(game, tree, node, state, rng, flag)
         else:
@@ -85,7 +86,7 @@ def descend_sets(
             break  # Nobody is about to choose, so there is nothing to plan.
         if tree.first[node] == UNEXPANDED:
             expand(game, tree, node, state)
-        node = selection.select(tree, node, mover)
+        node = selection.select(tree, node)
         if tree.action[node] not in actions:
             raise InputError("two states look alike to the mover but have different actions")
         state = game.apply(state, tree.action[node])

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from mctscheck_spec.game import CHANCE, Game, InputError
-from mctscheck_spec.games.compilable import Flag, compilable, stopped
-
 from mctscheck_engine.parts import Generator, Policy
-from mctscheck_engine.tree import Tree
+from mctscheck_engine.tree import Tree, is_known_end
+from mctscheck_spec.game import CHANCE, Game, InputError
+from mctscheck_spec.games.compilable import Flag, bit_length, compilable, stopped
 
 NO_CAP = 2**62
 
@@ -30,8 +29,11 @@ class Playout(NamedTuple):
     def evaluate(
         self, game: Game[Any], tree: Tree, node: int, state: Any, rng: Generator, flag: Flag, /
     ) -> float:
-        end = self.play(game, state, rng, flag)
-        return 0.0 if stopped(flag) else float(game.payoff(end))
+        if not is_known_end(tree, node):
+            state = self.play(game, state, rng, flag)
+            if stopped(flag):
+                return 0.0
+        return float(game.payoff(state))
 
 
 @compilable
@@ -42,14 +44,19 @@ class Uniform(NamedTuple):
     """numba needs a field."""
 
     def choose(self, game: Game[Any], state: Any, actions: list[int], rng: Generator, /) -> int:
-        return rng.choice(actions)
+        # Draws what `rng.choice(actions)` would, and saves two Python calls at every ply.
+        count = index = len(actions)
+        while index >= count:
+            index = rng.getrandbits(bit_length(count))
+        return actions[index]
 
 
 @compilable
 class WinFirst(NamedTuple):
-    """A heavy policy: ends the game at once where that pays the mover `enough`; else uniform."""
+    """A heavy policy: ends the game at once where that pays the mover `enough`."""
 
     enough: float = 1.0
+    otherwise: Policy = Uniform()
 
     def choose(self, game: Game[Any], state: Any, actions: list[int], rng: Generator, /) -> int:
         mover = game.player(state)
@@ -57,7 +64,7 @@ class WinFirst(NamedTuple):
             after = game.apply(state, actions[index])
             if len(game.actions(after)) == 0 and mover * game.payoff(after) >= self.enough:
                 return actions[index]
-        return rng.choice(actions)
+        return self.otherwise.choose(game, state, actions, rng)
 
 
 @compilable

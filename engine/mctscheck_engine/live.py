@@ -7,16 +7,15 @@ from threading import Thread, get_ident
 from time import monotonic
 from typing import Generic, Unpack
 
-from mctscheck_spec.game import Game, InputError, State
-from mctscheck_spec.results import Node
-from mctscheck_spec.table import Table
-
 from mctscheck_engine.budget import Budget
 from mctscheck_engine.options import Options
 from mctscheck_engine.ownership import Ownership, Task
 from mctscheck_engine.result import SearchResult
 from mctscheck_engine.searcher import Searcher
 from mctscheck_engine.versioned import Position, VersionedGame
+from mctscheck_spec.game import Game, InputError, State
+from mctscheck_spec.results import Node
+from mctscheck_spec.table import Table
 
 
 class Engine(Generic[State]):

@@ -1,13 +1,12 @@
 """The search loop. It runs as it stands on any game, and is compiled for a compilable one."""
 
-from math import sqrt
+from math import log, sqrt
 from typing import Any
-
-from mctscheck_spec.game import CHANCE, Game, InputError
-from mctscheck_spec.games.compilable import Flag, stopped
 
 from mctscheck_engine.parts import Generator, Leaf, Selection
 from mctscheck_engine.tree import ROOT, UNEXPANDED, Tree, reserve
+from mctscheck_spec.game import CHANCE, Game, InputError
+from mctscheck_spec.games.compilable import Flag, stopped
 
 VALUE_LIMIT = 1 + 1e-6
 """Leaves room for the rounding of a float32 network."""
@@ -16,9 +15,9 @@ VALUE_LIMIT = 1 + 1e-6
 def iterate(
     game: Game[Any],
     root_state: Any,
-    tree: Tree,
     selection: Selection,
     leaf: Leaf,
+    tree: Tree,
     rng: Generator,
     flag: Flag,
     count: int,
@@ -26,7 +25,7 @@ def iterate(
 ) -> None:
     """Run `count` iterations, or fewer if `flag` is set or the tree outgrows `max_size`."""
     while count > 0 and tree.size[0] <= max_size:
-        node, state = descend(game, root_state, tree, selection, rng, flag)
+        node, state = descend(game, root_state, tree, selection, rng)
         value = leaf.evaluate(game, tree, node, state, rng, flag)
         if stopped(flag):
             return
@@ -35,24 +34,22 @@ def iterate(
 
 
 def descend(
-    game: Game[Any], state: Any, tree: Tree, selection: Selection, rng: Generator, flag: Flag
+    game: Game[Any], state: Any, tree: Tree, selection: Selection, rng: Generator
 ) -> tuple[int, Any]:
     """Walk from the root to an unvisited slot or to the end of the game."""
+    widths, movers, actions, visits = tree.width, tree.mover, tree.action, tree.visits
     node = ROOT
-    while not stopped(flag):
-        if tree.first[node] == UNEXPANDED:
-            expand(game, tree, node, state)
-        if tree.width[node] == 0:
-            break
-        mover = tree.mover[node]
-        if mover == CHANCE:
-            node = draw_child(tree, node, rng)
-        else:
-            node = selection.select(tree, node, mover)
-        state = game.apply(state, tree.action[node])
-        if tree.visits[node] == 0:
-            break
-    return node, state
+    while True:
+        if widths[node] == 0:
+            if tree.first[node] == UNEXPANDED:
+                expand(game, tree, node, state)
+            if widths[node] == 0:
+                return node, state
+        is_chance = movers[node] == CHANCE
+        node = draw_child(tree, node, rng) if is_chance else selection.select(tree, node)
+        state = game.apply(state, actions[node])
+        if visits[node] == 0:
+            return node, state
 
 
 def expand(game: Any, tree: Tree, node: int, state: Any) -> None:
@@ -60,11 +57,11 @@ def expand(game: Any, tree: Tree, node: int, state: Any) -> None:
     actions, mover = game.actions(state), game.player(state)
     width = len(actions)
     first = reserve(tree, width)
-    for offset in range(width):
-        action = actions[offset]
-        tree.parent[first + offset] = node
-        tree.action[first + offset] = action
-        tree.prior[first + offset] = game.chance(state, action) if mover == CHANCE else 1 / width
+    parents, labels, priors = tree.parent, tree.action, tree.prior
+    for child in range(first, first + width):
+        parents[child] = node
+        labels[child] = action = actions[child - first]
+        priors[child] = game.chance(state, action) if mover == CHANCE else 1 / width
     tree.mover[node] = mover
     tree.width[node] = width
     tree.first[node] = first
@@ -82,15 +79,15 @@ def back_up(tree: Tree, node: int, value: float) -> None:
     """Add one visit and `value`, for player +1, from `node` up. Calls none of the user's code."""
     if not abs(value) <= VALUE_LIMIT:
         raise InputError("a payoff is not a number in [-1, 1]: scale the game's payoffs")
+    parents, movers, visits, totals = tree.parent, tree.mover, tree.visits, tree.total
+    mean, spread, reach = tree.mean, tree.spread, tree.reach
     while True:
-        add_visit(tree, node, value)
+        parent = parents[node]
+        visits[node] = count = visits[node] + 1
+        totals[node] = total = totals[node] + value
+        mean[node] = movers[parent] * total / count
+        spread[node] = 1 / sqrt(count)
+        reach[node] = sqrt(log(count))
         if node == ROOT:
             return
-        node = tree.parent[node]
-
-
-def add_visit(tree: Tree, node: int, value: float) -> None:
-    tree.visits[node] = visits = tree.visits[node] + 1
-    tree.total[node] = total = tree.total[node] + value
-    tree.mean[node] = total / visits
-    tree.spread[node] = 1 / sqrt(visits)
+        node = parent

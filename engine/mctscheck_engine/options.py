@@ -1,18 +1,19 @@
 """The options of a search, checked and turned into parts."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from math import inf, sqrt
 from numbers import Integral, Real
-from typing import Any, Literal, NamedTuple, TypedDict
-
-from mctscheck_spec.game import Game, InputError, hides_information
-from mctscheck_spec.games.fast import may_compile, obstacle
+from typing import Any, Literal, NamedTuple, TypedDict, cast
 
 from mctscheck_engine.evaluated import Evaluated
 from mctscheck_engine.leaves import NO_CAP, FunctionPolicy, Playout, Uniform, WithChance
 from mctscheck_engine.parts import BatchEvaluator, Evaluator, Leaf, Policy, Selection
 from mctscheck_engine.selection import PUCT, UCT
 from mctscheck_engine.tracing import Iteration, RecordingPolicy, TracedLeaf
+from mctscheck_spec.game import Game, InputError, hides_information
+from mctscheck_spec.games import BUILT_IN
+from mctscheck_spec.games.fast import may_compile, obstacle
 
 MAX_MEMORY = 4 << 30
 MAX_THREADS = 256
@@ -82,6 +83,17 @@ def _span(least: int, most: float) -> str:
 
 
 def make_plan(game: Game[Any], options: Options) -> Plan:
+    is_plain = not options and type(game) in BUILT_IN
+    return _plain_plan(cast(Any, game)) if is_plain else _make_plan(game, options)
+
+
+@lru_cache(maxsize=64, typed=True)
+def _plain_plan(game: Game[Any]) -> Plan:
+    """Planning would cost as much as fifty compiled iterations."""
+    return _make_plan(game, {})
+
+
+def _make_plan(game: Game[Any], options: Options) -> Plan:
     if unknown := options.keys() - Options.__optional_keys__:
         known = ", ".join(Options.__annotations__)
         raise InputError(f"there is no option {min(unknown)!r}. The options are {known}")

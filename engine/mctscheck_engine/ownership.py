@@ -7,10 +7,9 @@ from threading import Event, RLock, current_thread, get_ident, main_thread
 from traceback import walk_stack
 from types import FrameType
 
-from mctscheck_spec.game import InputError
-
 from mctscheck_engine.evaluated import Evaluated
 from mctscheck_engine.searcher import Stop
+from mctscheck_spec.game import InputError
 
 
 class Task(Stop):

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeAlias
 
+from mctscheck_engine.tree import Tree
 from mctscheck_spec.game import Estimate, Game
 from mctscheck_spec.games.compilable import Flag
-
-from mctscheck_engine.tree import Tree
 
 Evaluator: TypeAlias = Callable[[Any], Estimate]
 BatchEvaluator: TypeAlias = Callable[[list[Any]], Sequence[Estimate]]
@@ -15,14 +14,15 @@ BatchEvaluator: TypeAlias = Callable[[list[Any]], Sequence[Estimate]]
 class Generator(Protocol):
     """The part of `random.Random` that a search uses."""
 
-    def choice(self, items: list[int], /) -> int: ...
+    def getrandbits(self, count: int, /) -> int:
+        """At most 32 of them."""
 
     def random(self) -> float: ...
 
 
 class Selection(Protocol):
-    def select(self, tree: Tree, node: int, mover: int, /) -> int:
-        """The slot of the child of `node` that `mover`, +1 or -1, tries next."""
+    def select(self, tree: Tree, node: int, /) -> int:
+        """The slot of the child of `node` that its mover tries next."""
 
 
 class Policy(Protocol):

@@ -1,12 +1,9 @@
-"""What a search hands back: the move, and the tree as Nodes."""
+"""What a search hands back, and the rule for its final move."""
 
-from collections.abc import Callable, Sequence
-from math import inf
+from collections.abc import Callable
 from random import Random
 
 from mctscheck_spec.results import Node, Result
-
-from mctscheck_engine.tree import ROOT, Tree, children
 
 
 class SearchResult(Result):
@@ -73,42 +70,3 @@ def pick_move(odds: dict[int, float], rng: Random | None) -> int | None:
     if odds and rng:
         return rng.choices(list(odds), list(odds.values()))[0]
     return max(odds, key=odds.__getitem__, default=None)
-
-
-def export(trees: Sequence[Tree], view: int, depth: float = inf) -> Node:
-    """The sum of `trees`, with W for player `view`, down to `depth` plies."""
-    root = Node(None, 0, 0.0)
-    for tree in trees:
-        root.n += tree.visits[ROOT]
-        root.w = (root.w or 0.0) + view * tree.total[ROOT]
-        _add_below(root, tree, view, depth)
-    return root
-
-
-def _add_below(root: Node, tree: Tree, view: int, depth: float) -> None:
-    action, visits, total, width = tree.action, tree.visits, tree.total, tree.width
-    level = [(root, ROOT)]
-    while level and depth > 0:
-        below = []
-        for node, slot in level:
-            earlier = node.children
-            node.children = found = []
-            for child in children(tree, slot) if width[slot] else ():
-                if visits[child]:
-                    # Adding 0.0 turns -0.0 into 0.0.
-                    found.append(Node(action[child], visits[child], view * total[child] + 0.0))
-                    below.append((found[-1], child))
-            if earlier:
-                node.children = _merged(earlier, found)
-        level, depth = below, depth - 1
-
-
-def _merged(earlier: Sequence[Node], found: list[Node]) -> list[Node]:
-    """Fold an earlier tree's children into those just found."""
-    by_action = {node.action: node for node in found}
-    for old in earlier:
-        new = by_action.setdefault(old.action, old)
-        if new is not old:
-            new.n, new.w = old.n + new.n, (old.w or 0.0) + (new.w or 0.0)
-            new.children = old.children
-    return sorted(by_action.values(), key=lambda node: node.action or 0)

@@ -8,17 +8,17 @@ from threading import Thread, get_ident
 from time import monotonic
 from typing import Any, Unpack
 
+from mctscheck_engine.budget import Budget
+from mctscheck_engine.export import export
+from mctscheck_engine.options import Options, make_plan, whole
+from mctscheck_engine.result import SearchResult, move_odds, pick_move
+from mctscheck_engine.tree import ROOT, children, find_child
+from mctscheck_engine.worker import Worker
 from mctscheck_spec.game import CHANCE, Game, InputError, State
 from mctscheck_spec.games import fast
 from mctscheck_spec.games.compilable import new_flag
 from mctscheck_spec.games.traits import starting_state
 from mctscheck_spec.results import Node
-
-from mctscheck_engine.budget import Budget
-from mctscheck_engine.options import Options, make_plan, whole
-from mctscheck_engine.result import SearchResult, export, move_odds, pick_move
-from mctscheck_engine.tree import ROOT, children, find_child
-from mctscheck_engine.worker import Worker
 
 
 def search(
@@ -86,7 +86,7 @@ class Searcher:
     def advance(self, action: int | None, state: Any) -> bool:
         """Move the root to `state`. Returns whether `action` led there through the tree."""
         found = [
-            None if action is None or self.plan.hidden else find_child(worker.tree, ROOT, action)
+            None if self.plan.hidden else find_child(worker.tree, ROOT, action)
             for worker in self._workers
         ]
         kept = action is not None and any(found) and self.game.apply(self.state, action) == state
@@ -115,7 +115,7 @@ class Searcher:
         odds = move_odds(visits, self.plan.temperature)
         return SearchResult(
             pick_move(odds, self._move_rng),
-            self._exporter(inf) if version is None else self.export(1),
+            self._exporter(inf, final=True) if version is None else self.export(1),
             self._root_visits() - before,
             version,
             visits=visits,
@@ -128,10 +128,11 @@ class Searcher:
     def _root_visits(self) -> int:
         return sum(worker.tree.visits[ROOT] for worker in self._workers)
 
-    def _exporter(self, depth: float) -> Callable[[], Node]:
+    def _exporter(self, depth: float, *, final: bool = False) -> Callable[[], Node]:
         trees = [worker.tree for worker in self._workers]
         # Below the root's children, information sets do not form a tree.
-        return partial(export, trees, self.view, min(depth, 1) if self.plan.hidden else depth)
+        depth = min(depth, 1) if self.plan.hidden else depth
+        return partial(export, trees, self.view, depth, final=final)
 
     def _run_workers(self, budget: Budget, stop: Stop, may_compile: bool) -> None:
         count = len(self._workers)

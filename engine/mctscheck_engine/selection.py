@@ -1,11 +1,10 @@
 """Selection rules. Ties go to the lowest action."""
 
-from math import inf, log, sqrt
+from math import inf, sqrt
 from typing import NamedTuple
 
-from mctscheck_spec.games.compilable import compilable
-
 from mctscheck_engine.tree import Tree
+from mctscheck_spec.games.compilable import compilable
 
 
 @compilable
@@ -14,17 +13,20 @@ class UCT(NamedTuple):
 
     c: float = sqrt(2)
 
-    def select(self, tree: Tree, node: int, mover: int, /) -> int:
+    def select(self, tree: Tree, node: int, /) -> int:
         best = tree.first[node]
         end = best + tree.width[node]
-        if tree.visits[end - 1] == 0:
-            while tree.visits[best] > 0:
+        visits = tree.visits
+        if visits[end - 1] == 0:
+            # Every visit to `node` but its first has tried one child.
+            best += max(visits[node] - 1, 0)
+            while visits[best] > 0:
                 best += 1
             return best
         mean, spread = tree.mean, tree.spread
-        reach, top = self.c * sqrt(log(tree.visits[node])), -inf
+        reach, top = self.c * tree.reach[node], -inf
         for child in range(best, end):
-            score = mover * mean[child] + reach * spread[child]
+            score = mean[child] + reach * spread[child]
             if score > top:
                 best, top = child, score
         return best
@@ -38,13 +40,13 @@ class PUCT(NamedTuple):
     first_play: float = 0.0
     """The Q of an unvisited child, for the mover."""
 
-    def select(self, tree: Tree, node: int, mover: int, /) -> int:
+    def select(self, tree: Tree, node: int, /) -> int:
         # A fresh root counts as visited once: sqrt(0) would erase the priors.
         reach, top = self.c * sqrt(max(tree.visits[node], 1)), -inf
         best = tree.first[node]
         for child in range(best, best + tree.width[node]):
             visits = tree.visits[child]
-            value = mover * tree.mean[child] if visits else self.first_play
+            value = tree.mean[child] if visits else self.first_play
             score = value + reach * tree.prior[child] / (1 + visits)
             if score > top:
                 best, top = child, score

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from mctscheck_engine.parts import Generator, Leaf, Policy
+from mctscheck_engine.tree import Tree, path_to
 from mctscheck_spec.game import Game
 from mctscheck_spec.games.compilable import Flag, stopped
-
-from mctscheck_engine.parts import Generator, Leaf, Policy
-from mctscheck_engine.tree import ROOT, Tree
 
 
 class Iteration(NamedTuple):
@@ -39,10 +38,7 @@ class TracedLeaf(NamedTuple):
     ) -> float:
         self.moves.clear()
         value = self.leaf.evaluate(game, tree, node, state, rng, flag)
-        path = []
-        while node != ROOT:
-            path.append(tree.action[node])
-            node = tree.parent[node]
+        path = [tree.action[slot] for slot in path_to(tree, node)[1:]]
         if not stopped(flag):
-            self.report(Iteration(path[::-1], list(self.moves), value))
+            self.report(Iteration(path, list(self.moves), value))
         return value

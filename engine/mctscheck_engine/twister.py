@@ -1,30 +1,25 @@
-"""Python's Mersenne Twister, for compiled code: it goes on where a `random.Random` stands."""
+"""Python's Mersenne Twister, for compiled code: it draws what a `random.Random` would."""
 
 from __future__ import annotations
 
 from array import array
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mctscheck_spec.games.compilable import compilable
 
 WORDS = 624
 LAG = 397
+CURSOR = WORDS
 
 
 @compilable
 class Twister(NamedTuple):
-    words: array[int]
-    """The state, followed by the index of the next word."""
+    words: Any
+    """32 bits each: 624 outputs, which determine all later ones, and the index of the next."""
 
-    def choice(self, items: list[int], /) -> int:
-        count, shift = len(items), 31
-        while count >> (32 - shift):
-            shift -= 1
-        index = self.draw() >> shift
-        while index >= count:
-            index = self.draw() >> shift
-        return items[index]
+    def getrandbits(self, count: int, /) -> int:
+        return self.draw() >> (32 - count)
 
     def random(self) -> float:
         high, low = self.draw() >> 5, self.draw() >> 6
@@ -32,22 +27,54 @@ class Twister(NamedTuple):
 
     def draw(self) -> int:
         words = self.words
-        if words[WORDS] == WORDS:
-            twist(words)
-        word = words[words[WORDS]]
-        words[WORDS] += 1
-        word ^= word >> 11
-        word ^= word << 7 & 0x9D2C5680
-        word ^= word << 15 & 0xEFC60000
-        return word ^ word >> 18
+        place = words[CURSOR]
+        if place == WORDS:
+            refill(words)
+            place = 0
+        words[CURSOR] = place + 1
+        word: int = words[place]
+        return word
 
 
-def twist(words: array[int]) -> None:
+def temper(word: int) -> int:
+    word ^= word >> 11
+    word ^= word << 7 & 0x9D2C5680
+    word ^= word << 15 & 0xEFC60000
+    return word ^ word >> 18
+
+
+def untemper(word: int) -> int:
+    word ^= word >> 18
+    word ^= word << 15 & 0xEFC60000
+    word ^= word << 7 & 0x9D2C5680
+    word ^= word << 14 & 0x94284000
+    word ^= word << 28 & 0x10000000
+    return word ^ word >> 11 ^ word >> 22
+
+
+def refill(words: Any) -> None:
+    """Whole passes are vectorised, so they cost less than tempering each word as it is drawn."""
     for index in range(WORDS):
-        joined = words[index] & 0x80000000 | words[(index + 1) % WORDS] & 0x7FFFFFFF
-        words[index] = words[(index + LAG) % WORDS] ^ joined >> 1 ^ -(joined & 1) & 0x9908B0DF
-    words[WORDS] = 0
+        words[index] = untemper(words[index])
+    twist(words)
+    for index in range(WORDS):
+        words[index] = temper(words[index])
+
+
+def twist(words: Any) -> None:
+    # In three stretches so that no index needs a remainder.
+    for index in range(WORDS - LAG):
+        words[index] = mixed(words[index], words[index + 1], words[index + LAG])
+    for index in range(WORDS - LAG, WORDS - 1):
+        words[index] = mixed(words[index], words[index + 1], words[index + LAG - WORDS])
+    words[WORDS - 1] = mixed(words[WORDS - 1], words[0], words[LAG - 1])
+
+
+def mixed(word: int, following: int, distant: int) -> int:
+    joined = word & 0x80000000 | following & 0x7FFFFFFF
+    return distant ^ joined >> 1 ^ -(joined & 1) & 0x9908B0DF
 
 
 def continuing(rng: Random) -> Twister:
-    return Twister(array("q", rng.getstate()[1]))
+    """A generator that takes over from `rng`."""
+    return Twister(array("I", rng.randbytes(4 * WORDS) + bytes(4)))

@@ -6,10 +6,6 @@ from random import Random
 from time import thread_time
 from typing import Any
 
-from mctscheck_spec.game import InputError
-from mctscheck_spec.games import fast
-from mctscheck_spec.games.compilable import Flag, heed_signals
-
 from mctscheck_engine.batched import iterate_batches
 from mctscheck_engine.budget import Budget
 from mctscheck_engine.evaluated import set_priors
@@ -17,19 +13,29 @@ from mctscheck_engine.information_sets import iterate_worlds, possible_worlds
 from mctscheck_engine.loop import expand, iterate
 from mctscheck_engine.options import Plan
 from mctscheck_engine.tree import (
+    LISTED_SLOT_BYTES,
     MAX_SLOTS,
+    PACKED_SLOT_BYTES,
     ROOT,
-    SLOT_BYTES,
     UNEXPANDED,
     TreeFull,
     copy_subtree,
+    grown,
     new_tree,
-    resize,
+    packed_copy,
+    roomy,
+    trim,
 )
 from mctscheck_engine.twister import continuing
+from mctscheck_spec.game import InputError
+from mctscheck_spec.games import fast
+from mctscheck_spec.games.compilable import Flag, heed_signals
 
 FIRST_TRIAL = 16
 """Iterations that are timed to foresee what the rest would cost."""
+
+FIRST_SLOTS = {False: 128, True: 2300}
+"""Interpreted and compiled: as many as cost less to clear than growing would."""
 
 
 class Worker:
@@ -45,7 +51,7 @@ class Worker:
         self.restart()
 
     def restart(self) -> None:
-        self.tree = new_tree()
+        self.tree = new_tree(FIRST_SLOTS[self.compiled], packed=self.compiled)
         if self._plan.hidden:
             self._iterate = partial(iterate_worlds, {})
         elif self._plan.batch_size > 1:
@@ -53,25 +59,30 @@ class Worker:
 
     def keep(self, node: int) -> None:
         """Make `node` the root, in columns of its own so that the rest is freed."""
-        kept = new_tree(self.tree.size[0])
+        size = self.tree.size[0]
+        capacity = max(size, min(roomy(size), self._max_slots())) if self.compiled else size
+        kept = new_tree(capacity, packed=self.compiled)
         self._copy_subtree(self.tree, node, kept)
-        resize(kept, kept.size[0])
+        if not self.compiled:
+            trim(kept)
         self.tree = kept
 
     def compile(self, state: Any, flag: Flag, *, rerooting: bool) -> None:
         game, rng = fast.compiled_game(self._game), continuing(self._rng)
-        parts = self.tree, self._plan.selection, self._plan.leaf, rng
-        self._iterate = fast.compiled_function(iterate, game, state, *parts, flag, 0, 0)
-        self._loop_game, self._rng, self.compiled = game, rng, True
+        is_fresh = self.tree.first[ROOT] == UNEXPANDED
+        tree = new_tree(FIRST_SLOTS[True], packed=True) if is_fresh else packed_copy(self.tree)
+        own = game, state, self._plan.selection, self._plan.leaf
+        self._iterate = fast.compiled_function(iterate, own, (tree, rng, flag, 0, 0))
+        self._loop_game, self.tree, self._rng, self.compiled = game, tree, rng, True
         if rerooting:
-            self._copy_subtree = fast.compiled_function(copy_subtree, self.tree, ROOT, self.tree)
+            self._copy_subtree = fast.compiled_function(copy_subtree, (), (tree, ROOT, tree))
 
     def run(self, state: Any, budget: Budget, flag: Flag, *, may_compile: bool) -> None:
         """Search from the root, whose state is `state`, until `budget` or `flag` says stop."""
-        plan, tree = self._plan, self.tree
+        plan = self._plan
         account = fast.account("search", self._game) if may_compile else None
         heed_signals(flag)
-        before, done, spent = tree.visits[ROOT], 0, 0.0
+        before, done, spent = self.tree.visits[ROOT], 0, 0.0
         while not flag[0] and (count := budget.allows(done, plan.batch_size, self.compiled)):
             if account and not self.compiled:
                 if account.pays(spent / done * count if done else 0.0):
@@ -81,18 +92,17 @@ class Worker:
                     count = min(count, max(FIRST_TRIAL, 3 * done))
             began = thread_time() if account and not self.compiled else None
             self._run_slice(state, flag, count, is_first=done == 0)
-            done = tree.visits[ROOT] - before
+            done = self.tree.visits[ROOT] - before
             if account and began is not None:
                 account.seconds += (cost := thread_time() - began)
                 spent += cost
 
     def _run_slice(self, state: Any, flag: Flag, count: int, *, is_first: bool) -> None:
-        plan, tree = self._plan, self.tree
-        max_size = self._make_room(count)
+        plan, max_size = self._plan, self._make_room()
         try:
             if is_first:
                 self._prepare_root(state, flag)
-            parts = tree, plan.selection, plan.leaf, self._rng
+            parts = plan.selection, plan.leaf, self.tree, self._rng
             self._iterate(self._loop_game, state, *parts, flag, count, max_size)
         except TreeFull:
             self._headroom *= 4
@@ -100,7 +110,7 @@ class Worker:
     def _prepare_root(self, state: Any, flag: Flag) -> None:
         """Every other node gets its priors with its first visit. The root has no such visit."""
         tree, evaluated = self.tree, self._plan.evaluated
-        if tree.first[ROOT] == UNEXPANDED:
+        if tree.first[ROOT] == UNEXPANDED and (evaluated or self._plan.hidden):
             expand(self._game, tree, ROOT, state)
         if evaluated and evaluated.needs_priors and tree.width[ROOT] and not tree.visits[ROOT]:
             if self._plan.hidden:
@@ -108,18 +118,19 @@ class Worker:
             for estimate in evaluated.ask({ROOT: state}, flag).values():
                 set_priors(tree, ROOT, estimate.priors)
 
-    def _make_room(self, count: int) -> int:
+    def _make_room(self) -> int:
         """Grow the columns if need be. Returns the size up to which an iteration may start."""
-        tree, plan = self.tree, self._plan
-        needed = tree.size[0] + self._headroom
-        if needed > len(tree.prior):
-            limit = min(plan.max_memory // (SLOT_BYTES * plan.threads), MAX_SLOTS)
-            if needed > limit:
-                raise InputError(
-                    f"the tree has reached its limit of {plan.max_memory:,} bytes after "
-                    f"{tree.visits[ROOT]:,} visits: raise max_memory, or search less"
-                )
-            # In steps of bounded size, so that neither a cancel nor a deadline waits long.
-            step = min(max(needed // 2, min(2 * count, 4096)), 1 << 17)
-            resize(tree, min(needed + step, limit))
-        return len(tree.prior) - self._headroom
+        needed, limit = self.tree.size[0] + self._headroom, self._max_slots()
+        if needed > limit:
+            raise InputError(
+                f"the tree has reached its limit of {self._plan.max_memory:,} bytes after "
+                f"{self.tree.visits[ROOT]:,} visits: search less, or raise max_memory "
+                "(--max-memory)"
+            )
+        if needed > len(self.tree.prior):
+            self.tree = grown(self.tree, needed, limit)
+        return min(len(self.tree.prior), limit) - self._headroom
+
+    def _max_slots(self) -> int:
+        slot_bytes = PACKED_SLOT_BYTES if self.compiled else LISTED_SLOT_BYTES
+        return min(self._plan.max_memory // (slot_bytes * self._plan.threads), MAX_SLOTS)

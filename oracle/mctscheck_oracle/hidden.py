@@ -11,10 +11,9 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
+from mctscheck_oracle.exact import exact
 from mctscheck_spec.game import CHANCE, Game, InputError, State
 from mctscheck_spec.games.traits import starting_state
-
-from mctscheck_oracle.exact import exact
 
 Choices: TypeAlias = tuple[Hashable, int] | None
 """A sequence; None before the first choice."""

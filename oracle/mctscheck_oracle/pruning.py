@@ -6,10 +6,9 @@ Scores and windows are for player +1 throughout, so an extra turn needs no speci
 from math import inf
 from typing import Any, NamedTuple, Protocol
 
-from mctscheck_spec.games.compilable import Flag, compilable, stopped
-
 from mctscheck_oracle.checked import chooser, final_payoff, require_no_cycle
 from mctscheck_oracle.memos import Memo, Pair
+from mctscheck_spec.games.compilable import Flag, compilable, stopped
 
 FIRST = 1 << 40
 """The rank from which a position's actions are counted down."""
@@ -93,6 +92,7 @@ def prune(
                 require_no_cycle(after, line[len(line) // 2][0])
                 state, actions, rank = after, replies, FIRST
                 alpha, beta = max(low, least), min(high, most)
+                memo.expect(game, state, actions)
                 best = best_end(game, state, actions, goal, order)
                 continue
             score = most if most <= low else least

@@ -5,11 +5,6 @@ from functools import partial
 from math import inf, nextafter
 from typing import Any, Unpack
 
-from mctscheck_spec.game import Game, InputError, State
-from mctscheck_spec.games import BUILT_IN
-from mctscheck_spec.games.traits import has_chance, starting_state
-from mctscheck_spec.table import Table
-
 from mctscheck_oracle.answer import Answer, best_actions
 from mctscheck_oracle.checked import final_payoff
 from mctscheck_oracle.exhaustive import leader
@@ -17,6 +12,10 @@ from mctscheck_oracle.horizon import with_horizon
 from mctscheck_oracle.pruning import AsListed, ByPromise, Goal, Order, prune
 from mctscheck_oracle.tables import optimal_play, solve_all
 from mctscheck_oracle.work import Options, Work
+from mctscheck_spec.game import Game, InputError, State
+from mctscheck_spec.games import BUILT_IN
+from mctscheck_spec.games.traits import has_chance, starting_state
+from mctscheck_spec.table import Table
 
 LONG_LINE = 100
 """In a game of more plies, alpha-beta would find the distance in quadratic time."""

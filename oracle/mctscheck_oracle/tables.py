@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, Generic, TypeVar, Unpack
 
-from mctscheck_spec.game import Game, State
-from mctscheck_spec.games.traits import has_chance, starting_state
-
 from mctscheck_oracle.answer import Answer, best_actions
 from mctscheck_oracle.exhaustive import Expectiminimax, Minimax, RandomPlay, Rule, fold
 from mctscheck_oracle.memos import DictMemo, Pair
 from mctscheck_oracle.work import Options, Work
+from mctscheck_spec.game import Game, State
+from mctscheck_spec.games.traits import has_chance, starting_state
 
 Entry = TypeVar("Entry")
 

@@ -5,10 +5,6 @@ from numbers import Integral
 from time import thread_time
 from typing import Any, TypedDict
 
-from mctscheck_spec.game import InputError
-from mctscheck_spec.games import fast
-from mctscheck_spec.games.compilable import heed_signals, new_flag
-
 from mctscheck_oracle.memos import (
     DictMemo,
     KeyedMemo,
@@ -19,9 +15,12 @@ from mctscheck_oracle.memos import (
     copy_rows,
     keyed_memo,
 )
+from mctscheck_spec.game import InputError
+from mctscheck_spec.games import fast
+from mctscheck_spec.games.compilable import heed_signals, new_flag
 
-MAX_POSITIONS = {False: 5_000_000, True: 25_000_000}
-"""Interpreted and compiled: each about 1 GB."""
+MAX_POSITIONS = {False: 5_000_000, True: 12_000_000}
+"""Interpreted and compiled: each under 1 GB."""
 
 LONGEST_SLICE = {False: 30_000, True: 1_000_000}
 """In positions: a fraction of a second."""
@@ -33,7 +32,7 @@ class Options(TypedDict, total=False):
     """The keyword arguments of every solver. None stands for the default."""
 
     max_positions: int | None
-    """The most that may be stored. Default: 5 million, and 25 million compiled."""
+    """The most that may be stored. Default: 5 million, and 12 million compiled."""
     progress: Callable[[int], object] | None
     """Called a few times a second with the number of positions stored."""
     compiled: bool | None
@@ -96,7 +95,9 @@ class Work:
 
     def _compile(self, state: Any, task: Any) -> None:
         game, memo = fast.compiled_game(self.game), keyed_memo(FIRST_SLICE)
-        self._compiled = fast.compiled_function(self._loop, game, state, task, memo, self._flag, 0)
+        self._compiled = fast.compiled_function(
+            self._loop, (game, state, task), (memo, self._flag, 0)
+        )
         self._loop_game, self.memo = game, memo
 
     def _make_room(self, depth: int, limit: int) -> int:
@@ -108,7 +109,8 @@ class Work:
             return min(used + step, limit)
         if used >= capacity(self.memo):
             old, self.memo = self.memo, keyed_memo(min(used * (4 if used < 2**22 else 2), limit))
-            fast.compiled_function(copy_rows, old, old, self._flag)(old, self.memo, self._flag)
+            arguments = old, self.memo, self._flag
+            fast.compiled_function(copy_rows, (), arguments)(*arguments)
         return min(used + step, capacity(self.memo), limit)
 
 

@@ -1,8 +1,9 @@
 """The vocabulary of code that runs both as it stands and compiled. Imports no numba."""
 
 from array import array
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Callable, MutableSequence, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from threading import get_ident, main_thread
 from typing import TypeAlias, TypeVar
 
@@ -19,6 +20,12 @@ WORD_BITS = 62
 
 COMPILABLE: set[type] = set()
 
+# Functions of C, which cost an interpreted search half as much as functions of Python.
+bit_length = int.bit_length
+count_bits = int.bit_count
+stopped: Callable[[Flag], int] = itemgetter(0)
+"""Whether `flag[0]` is set. Compiled, it counts down `flag[1]`, and at 0 lets Ctrl-C in."""
+
 
 def compilable(cls: Class) -> Class:
     """Mark a NamedTuple, a game or a part of a search, as safe to compile.
@@ -26,7 +33,7 @@ def compilable(cls: Class) -> Class:
     Compiled integers have 64 bits and overflow silently. A game whose larger sizes would
     overflow says so with a method `fits_in_words()`.
     """
-    if not (issubclass(cls, tuple) and getattr(cls, "_fields", ())):
+    if not (issubclass(cls, tuple) and getattr(cls, "_fields", None)):
         raise TypeError(f"@compilable needs a NamedTuple with at least one field, not {cls!r}")
     for name in ("__copy__", "__deepcopy__"):
         setattr(cls, name, _itself)
@@ -50,12 +57,8 @@ def _positions(mask: int) -> tuple[int, ...]:
 _cached_positions = lru_cache(maxsize=4096)(_positions)
 
 
-def count_bits(mask: int) -> int:
-    return mask.bit_count()
-
-
 def span(items: Sequence[int], start: int, stop: int) -> list[int]:
-    """A slice of an array("q"). Compiled, a pointer and a length stand for the list."""
+    """A slice of an array. Compiled, a pointer and a length stand for the list."""
     return list(items[start:stop])
 
 
@@ -66,11 +69,6 @@ def prefetch(items: Sequence[int], index: int) -> None:
 def new_flag() -> Flag:
     # Long enough to keep two threads' flags on different cache lines.
     return array("q", bytes(128))
-
-
-def stopped(flag: Flag) -> bool:
-    """Whether `flag[0]` is set. Compiled, it counts down `flag[1]`, and at 0 lets Ctrl-C in."""
-    return flag[0] != 0
 
 
 def heed_signals(flag: Flag) -> None:

@@ -84,8 +84,18 @@ def compiled_game(game: Any) -> Any:
     return vars(game)["_packed"]
 
 
-def compiled_function(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
-    """`function`, compiled for arguments of the same types as these."""
+def compiled_function(
+    function: Callable[..., Any], varying: tuple[Any, ...], fixed: tuple[Any, ...]
+) -> Callable[..., Any]:
+    """`function`, compiled for arguments of the same types as `varying` and then `fixed`.
+
+    The types of `fixed` are the same in every call, which saves the time to look at them.
+    """
+    return _compiler()(function, varying, fixed)
+
+
+@cache
+def _compiler() -> Callable[..., Callable[..., Any]]:
     from mctscheck_spec.games.jit import specialise
 
-    return specialise(function, arguments)
+    return specialise

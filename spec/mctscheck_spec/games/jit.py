@@ -6,10 +6,9 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from numba.core.errors import NumbaError
 
 from mctscheck_spec.game import InputError
-from mctscheck_spec.games import intrinsics, methods
+from mctscheck_spec.games import buffers, intrinsics, methods
 from mctscheck_spec.games.sources import Sources, classes_in, shape_of
 
 _lock = threading.RLock()
@@ -18,12 +17,14 @@ _dispatchers: list[Any] = []
 """They own the machine code."""
 
 
-def specialise(function: Any, arguments: tuple[Any, ...]) -> Callable[..., Any]:
-    """`function` compiled for the types of `arguments`. The result checks no types."""
-    key = function, shape_of(arguments)
+def specialise(
+    function: Any, varying: tuple[Any, ...], fixed: tuple[Any, ...]
+) -> Callable[..., Any]:
+    """`function` compiled for the types of these arguments. The result checks no types."""
+    key = function, shape_of(varying)
     with _lock:
         if key not in _compiled:
-            _compiled[key] = _compile(function, arguments)
+            _compiled[key] = _compile(function, varying + fixed)
         entry, foreign = _compiled[key]
     if foreign is not None:
         foreign.require_unchanged()
@@ -39,12 +40,12 @@ def _compile(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, Sources | 
     # numba's cache notices no change to a callee, so the sources' digest goes into its file name.
     entry = FunctionType(function.__code__, function.__globals__)
     try:
-        signature = tuple(numba.typeof(argument) for argument in arguments)
+        signature = tuple(buffers.type_of(argument) for argument in arguments)
         entry.__qualname__ = f"{function.__name__}_{sources.digest(str(signature))}"
         dispatcher = numba.njit(entry, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
         compiled = _compile_cached(dispatcher, signature) if sources.built_in else None
         compiled = compiled or dispatcher.compile(signature)
-    except (NumbaError, ValueError) as error:
+    except Exception as error:  # numba reports unsupported code in many kinds of exception.
         raise InputError(f"numba cannot compile this game: {error}") from error
     _dispatchers.append(dispatcher)
     return compiled, None if sources.built_in else sources

@@ -1,5 +1,6 @@
 """Finds all the Python that a compiled function is made from, so that none of it goes stale."""
 
+from array import array
 from collections.abc import Collection, Hashable, Iterator
 from hashlib import sha256
 from pathlib import Path
@@ -9,13 +10,13 @@ from typing import Any
 from mctscheck_spec.game import InputError
 
 OWN_PACKAGES = ("mctscheck_spec.", "mctscheck_oracle.", "mctscheck_engine.")
-COMPILER = ("compilable.py", "intrinsics.py", "jit.py", "methods.py")
+COMPILER = ("buffers.py", "compilable.py", "intrinsics.py", "jit.py", "methods.py")
 
 _as_compiled: dict[Hashable, Any] = {}
 """Each function and method as numba first saw it. numba never looks at it again."""
 
 
-def shape_of(value: Any) -> Hashable:
+def shape_of(value: Any) -> object:
     """Equal for values of one compiled type. Faster than numba's own test, and by class."""
     if isinstance(value, tuple):
         return type(value), *[
@@ -23,7 +24,7 @@ def shape_of(value: Any) -> Hashable:
         ]
     if hasattr(value, "dtype"):
         return value.dtype, value.ndim, value.flags.num
-    return getattr(value, "typecode", type(value))
+    return memoryview(value).format if isinstance(value, array | memoryview) else type(value)
 
 
 def classes_in(value: Any) -> list[type]:
@@ -40,6 +41,7 @@ class Sources:
     def __init__(self, entry: FunctionType, classes: list[type], replaced: Collection[Any]) -> None:
         self._methods: list[tuple[type, str]] = []
         self._functions = [entry]
+        self._fields = [vars(cls).get("_fields") for cls in classes]
         for function in self._functions:
             found = [value for _, value in _free_values(function)]
             helpers = [f for f in found if isinstance(f, FunctionType) and f not in replaced]
@@ -55,7 +57,11 @@ class Sources:
         """Only then is the code cached on disk."""
 
     def digest(self, salt: str) -> str:
-        parts = [salt, *(repr(_content(function)) for function in self._functions)]
+        parts = [
+            salt,
+            repr(self._fields),
+            *(repr(_content(function)) for function in self._functions),
+        ]
         parts += [Path(__file__).with_name(name).read_text() for name in COMPILER]
         return sha256("\n".join(parts).encode()).hexdigest()[:20]
 
