@@ -4,11 +4,12 @@ from mctscheck_oracle.answer import Answer
 from mctscheck_oracle.hidden import HiddenAnswer, solve_hidden
 from mctscheck_oracle.solvers import alpha_beta, minimax, solve
 from mctscheck_oracle.tables import random_play, solve_all
-from mctscheck_oracle.work import TooLarge
+from mctscheck_oracle.work import Options, TooLarge
 
 __all__ = [
     "Answer",
     "HiddenAnswer",
+    "Options",
     "TooLarge",
     "alpha_beta",
     "minimax",

@@ -12,8 +12,12 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
 from mctscheck_oracle.exact import exact
+from mctscheck_oracle.work import TooLarge
 from mctscheck_spec.game import CHANCE, Game, InputError, State
 from mctscheck_spec.games.traits import starting_state
+
+MAX_POSITIONS = 100_000
+"""The most positions, counted once for each line to them, and the most strategies."""
 
 Choices: TypeAlias = tuple[Hashable, int] | None
 """A sequence; None before the first choice."""
@@ -37,7 +41,7 @@ class HiddenAnswer:
 
 
 def solve_hidden(
-    game: Game[State], state: State | None = None, *, max_lines: int = 100_000
+    game: Game[State], state: State | None = None, *, max_positions: int | None = None
 ) -> HiddenAnswer:
     """The mover's best strategy that depends only on what it observes, over `worlds(state)`.
 
@@ -52,13 +56,14 @@ def solve_hidden(
         return HiddenAnswer(exact(game.payoff(state)), [])
     if mover == CHANCE:
         raise InputError("chance moves here: solve a position in which a player is to move")
-    own, other, gains = _sequence_form(game, state, max_lines)
+    limit = max_positions or MAX_POSITIONS
+    own, other, gains = _sequence_form(game, state, limit)
     root = next(iter(own))
     if other:
         values = {
             action: max(
                 _against_best_reply(plan, other, gains)
-                for plan in _limited(_plans(own, (root, action)), max_lines)
+                for plan in _limited(_plans(own, (root, action)), limit)
             )
             for action in actions
         }
@@ -70,7 +75,7 @@ def solve_hidden(
 
 
 def _sequence_form(
-    game: Any, root: Any, max_lines: int
+    game: Any, root: Any, limit: int
 ) -> tuple[Sets, Sets, dict[tuple[Choices, Choices], Fraction]]:
     """The mover's sets, the opponent's, and the mover's expected gain at each pair of sequences."""
     mover = game.player(root)
@@ -82,8 +87,8 @@ def _sequence_form(
     if not total > 0:
         raise InputError("worlds(state) gave no state with a probability above 0")
     for state, odds, made in lines:
-        if len(lines) > max_lines:
-            raise _too_large(max_lines, "lines of play")
+        if len(lines) > limit:
+            raise _too_large(limit, "positions")
         actions, player = game.actions(state), game.player(state)
         if not actions:
             gains[made[mover], made[-mover]] += mover * odds / total * exact(game.payoff(state))
@@ -144,8 +149,8 @@ def _limited(plans: Iterator[frozenset[Choices]], limit: int) -> list[frozenset[
     return listed
 
 
-def _too_large(limit: int, what: str) -> InputError:
-    return InputError(
+def _too_large(limit: int, what: str) -> TooLarge:
+    return TooLarge(
         f"the game has more than {limit:,} {what}, the limit for hidden information: "
-        "start from a later position, or raise max_lines"
+        "start from a later position, or raise max_positions (--max-positions)"
     )

@@ -11,6 +11,8 @@ from mctscheck.cli.init import init
 from mctscheck.cli.prove import prove
 from mctscheck.cli.replay import replay
 from mctscheck.cli.rules import rules
+from mctscheck.cli.search import search
+from mctscheck.cli.solve import solve
 from mctscheck_spec.game import InputError
 
 NOTHING_CHECKED = 2
@@ -35,7 +37,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[check, replay, init, rules, prove, compare],
+    commands=[check, replay, init, rules, prove, compare, solve, search],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mctscheck")
