@@ -96,8 +96,8 @@ def _require_usable(case: Case) -> None:
         raise InputError("it holds no search")
     if case.rule in LIVE_RULES and not case.steps:
         raise InputError(f"a case of {case.rule} needs steps")
-    budgets = [part.iterations for part in (*case.searches, *case.steps)]
-    numbers = budgets + [n for step in case.steps for n in (step.pick, step.call)]
+    budgets = [search.iterations for search in case.searches]
+    numbers = budgets + [n for step in case.steps for n in (step.iterations, step.pick, step.call)]
     if not all(0 <= number <= MAX_ITERATIONS for number in numbers):
         raise InputError(f"iterations, picks and calls must lie from 0 to {MAX_ITERATIONS:,}")
     for table in {search.position.game for search in case.searches}:

@@ -8,13 +8,15 @@ from mctscheck.checks.bench import Bench
 from mctscheck.checks.play import finds_best
 from mctscheck.checks.probes import SEATS, SEEDS, TableProbes
 from mctscheck.checks.registry import on_each
+from mctscheck.checks.samples import Samples, unlike_random_play
+from mctscheck.checks.sketches import buried
 from mctscheck.checks.statistics import implausible
 from mctscheck.checks.trials import Misses
 from mctscheck.checks.violation import Unjudged, Violation
-from mctscheck_spec.build import Turn, from_sketch
+from mctscheck_spec.build import Sketch, Turn, from_sketch
 from mctscheck_spec.game import CHANCE
 
-_ODDS = (0.1, 0.6, 0.3)
+_ODDS = ((0.1, 0.6, 0.3), (0.45, 0.45, 0.1), (0.6, 0.1, 0.3), (0.3, 0.3, 0.4))
 
 
 @finds_best("chance.expectation", screen=3)
@@ -25,36 +27,34 @@ def expectation(missed: Misses) -> Violation:
 
 
 def _rolls(bench: Bench) -> Iterator[Search]:
-    """A chance node that takes nearly every visit, with outcomes of equal and unequal worth."""
+    """A chance node that takes nearly every visit; then one that only playouts reach."""
     rng, probes = bench.rng("rolls"), TableProbes(bench)
-    for seat in SEATS:
-        for payoffs in ((0, 0, 0), (0, 1, 0)):
-            sketch = [Turn(probes.arms(*payoffs), odds=_ODDS), probes.deep(-1)]
-            yield Search(Position(from_sketch(sketch, seat, rng)), 600, rng.randrange(SEEDS))
+    for index, odds in enumerate(_ODDS):
+        payoffs = (0, index % 2, 0)
+        sketches: list[Sketch] = [[Turn(probes.arms(*payoffs), odds=odds), probes.deep(-1)]]
+        if not bench.habits.transposes:
+            sketches.append(buried(Turn([1, -1, 0], odds=odds), 9))
+        for sketch in sketches:
+            table = from_sketch(sketch, SEATS[index // 2], rng)
+            yield Search(Position(table), 600, rng.randrange(SEEDS))
 
 
 @on_each("chance.weights", _rolls, shrinks=False)
 def weights(bench: Bench, search: Search) -> int:
-    table = search.position.game
+    table, samples = search.position.game, Samples()
+    tree = bench.search(search, hook=samples).tree
     action = search.position.actions[0]
     roll = table.states[search.position.after(action).state]
     if roll.player != CHANCE:
-        return 0
+        ends = samples.ends(table)
+        if ends and (summary := unlike_random_play(table, ends)):
+            raise Violation(summary, "In playouts too, draw chance's outcomes by game.chance().")
+        return bool(ends)
     outcome_of = dict(zip(roll.successors, roll.actions, strict=True))
     for state in reversed(table.bottom_up):
         if state in outcome_of:
             outcome_of.update(dict.fromkeys(table.states[state].successors, outcome_of[state]))
-    drawn: Counter[int] = Counter()
-    applied = False
-
-    def count_samples(method: str, state: int) -> None:
-        nonlocal applied
-        scored = method in ("payoff", "evaluate")
-        if scored and applied and state in outcome_of:
-            drawn[outcome_of[state]] += 1
-        applied = method == "apply" or (applied and not scored)
-
-    tree = bench.search(search, hook=count_samples).tree
+    drawn = Counter(outcome_of[s] for s in samples.scored.elements() if s in outcome_of)
     node = tree.child(action) if tree else None
     if node and node.visited:
         drawn = Counter({child.action: round(child.n) for child in node.visited})

@@ -15,6 +15,7 @@ _SLACK = 2
 # Means are off by float32 error or by a small epsilon in the divisor.
 _ROUNDING = 2e-3
 _SMALLEST_C = 0.02
+_NEAR = 1.005
 
 
 class Arm(NamedTuple):
@@ -56,7 +57,7 @@ class Fit(NamedTuple):
 
     @property
     def possible(self) -> bool:
-        return self.least <= self.greatest * 1.005
+        return self.least <= self.greatest * _NEAR
 
 
 def uct(choice: Choice, arm: Arm, parent: float) -> tuple[float, float]:
@@ -64,6 +65,7 @@ def uct(choice: Choice, arm: Arm, parent: float) -> tuple[float, float]:
 
 
 def fit(choices: Iterable[Choice], score: Score = uct) -> Fit:
+    """It stops at the first choice that leaves no c."""
     least, greatest, floor, ceiling = Fit()
     for choice in choices:
         # c * (the bonus given up) <= (the value gained), at the more lenient parent count.
@@ -78,6 +80,8 @@ def fit(choices: Iterable[Choice], score: Score = uct) -> Fit:
                 least, floor = gained / given_up, choice
         elif (bound := gained / max(given_up, 1e-12)) < greatest:
             greatest, ceiling = bound, choice
+        if least > greatest * _NEAR:
+            break
     return Fit(least, greatest, floor, ceiling)
 
 

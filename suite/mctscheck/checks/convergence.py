@@ -1,4 +1,4 @@
-"""An engine's share of optimal moves beside the reference engine's: a bug, or too few iterations?"""
+"""An engine's misses beside the reference engine's: a bug, or too few iterations?"""
 
 from collections.abc import Callable, Iterator
 from itertools import cycle, islice
@@ -96,10 +96,12 @@ def _reading(engine: tuple[Rate, ...], reference: tuple[Rate, ...], samples: boo
     own, other = engine[-1], reference[-1]
     if own.optimal == own.trials:
         return f"Every move is optimal at {own.iterations:,} iterations."
-    if not differ(own.optimal, other.optimal, own.trials, _SIGNIFICANCE):
+    if own.optimal >= other.optimal - own.trials // 10:
         return (
             f"At {own.iterations:,} iterations it does about as well as the reference engine: its "
             "misses point to too few iterations, not to a bug."
         )
+    if not differ(own.optimal, other.optimal, own.trials, _SIGNIFICANCE):
+        return "It misses more than the reference engine, maybe by luck: try --effort deep."
     why = "it samples its move" if samples else "this points to a bug, or to a very different c"
     return f"At {own.iterations:,} iterations it misses far more than the reference engine: {why}."

@@ -17,6 +17,8 @@ from mctscheck.entry.estimates import legal_priors
 from mctscheck_spec.build import Sketch, from_sketch
 from mctscheck_spec.table import Table
 
+_ROUNDING_VISITS = 2
+"""What rounding the priors differently can shift."""
 _VIEW = (
     "evaluate() gives player +1's value on -1..1, as payoff() does. Convert both in the same way, "
     "and use payoff() where the game is over."
@@ -72,7 +74,9 @@ def _advised_games(bench: Bench) -> Iterator[Search]:
         ((0, 0, 0), (0.01, 0.01, 0.98), 0.0),
         ((0, 0, 0), (0.15, 0.7, 0.15), 0.0),
         ((0, 0, 0), (0.02, 0.06, 0.02), 0.3),
+        ((0, 1, -1), (0.02, 0.06, 0.02), 0.3),
         ((-1, 1), (0.9, 0.1), 0.0),
+        ((-1, 1), (0.97, 0.03), 0.0),
         ((1, 0), (0.2, 0.8), 0.0),
     ):
         for seat in SEATS:
@@ -104,9 +108,28 @@ def prior(bench: Bench, probe: Search) -> int:
         )
     if missed:
         raise missed.violation("The values never outweigh a wrong prior. Is Q in the score?")
+    if bench.habits.shows_tree and bench.habits.repeats:
+        _require_normalised(bench, probe, priors)
     if priors[favourite] > 0.9 and bench.habits.shows_tree:
         _require_first_descent(bench, probe, favourite)
     return 1
+
+
+def _require_normalised(bench: Bench, probe: Search, priors: dict[int, float]) -> None:
+    """Weight on illegal actions must change nothing."""
+    root, *rest = probe.position.game.states
+    if len(root.priors) == len(priors):
+        return
+    clean = Position(Table((replace(root, priors=tuple(priors.items())), *rest)))
+    trees = bench.tree(probe), bench.tree(Search(clean, probe.iterations, probe.seed))
+    given, masked = (max((child.n for child in tree.visited), default=0) for tree in trees)
+    if abs(given - masked) > _ROUNDING_VISITS:
+        raise Violation(
+            f"with weight on illegal actions the favourite got {given:g} visits, and without it "
+            f"{masked:g}",
+            "After dropping the illegal actions, scale the priors so that they add up to 1.",
+            node=trees[0],
+        )
 
 
 def _require_first_descent(bench: Bench, probe: Search, favourite: int) -> None:

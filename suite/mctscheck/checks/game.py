@@ -149,7 +149,7 @@ def markov(bench: Bench, case: Case) -> int:
         traits: dict[str, object] = {"player": row.player, "actions": row.actions}
         traits |= {"payoff": repr(row.payoff), "probabilities": row.chance}
         # States that are equal only to themselves never meet, so their successors may differ.
-        if type(visit.state).__eq__ is not object.__eq__:
+        if copy.copy(visit.state) == visit.state:
             traits["successors"] = successors
         first, line = known.setdefault(visit.state, (traits, visit.line[: _WIDEST * 8]))
         if differing := [name for name in traits if traits[name] != first[name]]:

@@ -1,5 +1,6 @@
 """What the suite infers about an engine from a few searches."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,7 @@ from mctscheck.cases import Search
 from mctscheck.checks.conventions import CONVENTIONS, Convention, with_totals
 from mctscheck.checks.shown import Shown
 from mctscheck.checks.steps import continues
+from mctscheck.checks.violation import Violation
 
 if TYPE_CHECKING:
     from mctscheck.checks.bench import Bench
@@ -34,7 +36,8 @@ class Habits:
     @cached_property
     def uses_board(self) -> bool:
         search = self.bench.probes.survey()[0]
-        self.bench.search(search)
+        with suppress(Violation):  # rollout.restores meets it again, and may know why.
+            self.bench.search(search)
         return bool(self.bench.watch(search.position.game).boards)
 
     @cached_property

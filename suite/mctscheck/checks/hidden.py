@@ -75,7 +75,8 @@ def _late_guesses(bench: Bench) -> Iterator[Search]:
 
             def world(card: int, cards: int = cards, order: int = order) -> Sketch:
                 waiting = _blind([_guess(card, cards, "dealt, waited, passed")], "dealt, waited")
-                return _blind([waiting, 0][::order], "dealt")
+                choices: list[Sketch] = [waiting, 0]
+                return _blind(choices[::order], "dealt")
 
             yield from probes_of(bench, "fusion", _dealt([1 / cards] * cards, world, seat)[-1:])
 
@@ -84,16 +85,9 @@ def _late_guesses(bench: Bench) -> Iterator[Search]:
 def no_fusion(bench: Bench, probe: Search) -> int:
     best = solve_hidden(probe.position.game, probe.position.state).best
     if missed := misses(bench, probe, best, screen=2):
-        raise _move_only(
-            missed.violation(
-                "Each world is searched as if its cards were open, or only one world is drawn. Keep "
-                "one set of statistics for all states with the same observation.",
-                "The chosen move wins only if a later choice can depend on the unseen card.",
-            )
+        raise missed.violation(
+            "Each world is searched as if its cards were open, or only one world is drawn. Keep "
+            "one set of statistics for all states with the same observation.",
+            "The chosen move wins only if a later choice can depend on the unseen card.",
         )
     return 1
-
-
-def _move_only(violation: Violation) -> Violation:
-    violation.node = None
-    return violation

@@ -82,7 +82,8 @@ def require_leading(tree: Shown, action: int | None, conventions: list[Conventio
     visits = chosen.n if chosen else 0
     if all(visits >= rival.n for rival in rivals):
         return 1
-    for convention in conventions or [None]:
+    candidates: list[Convention | None] = [*conventions] or [None]
+    for convention in candidates:
         known = means(tree, convention)
         compared = [rival.action for rival in rivals] + [action] * (visits > 0)
         if not known.keys() >= set(compared):

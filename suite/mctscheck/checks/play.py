@@ -38,7 +38,9 @@ def finds_best(rule: str, screen: int = 1) -> Callable[[Explain], Explain]:
 def win(missed: Misses) -> Violation:
     position = missed.answer.position
     if _chosen_value(missed) == 0:
-        return missed.violation("A win in one is scored no higher than a draw.")
+        violation = missed.violation("A win in one is scored no higher than a draw.")
+        violation.signature = "draw"
+        return violation
     if len(position.actions) > 3 and not position.origin:
         return missed.violation(
             "Narrow nodes are right, so some actions of a wide one are never tried or never chosen."
@@ -73,6 +75,8 @@ def opponent(missed: Misses) -> Violation:
             "The opponent is taken to reply at random: the tree does not grow, or does not choose, "
             "where the opponent moves."
         )
+    if len(missed.answers) < missed.trials:
+        return missed.violation(None, "The move depends on the seed, as if early luck decided it.")
     violation = missed.violation(
         COOPERATIVE, "The move pays only if the opponent helps: even random replies refute it."
     )
@@ -82,14 +86,14 @@ def opponent(missed: Misses) -> Violation:
 
 @finds_best("play.draw")
 def draw(missed: Misses) -> Violation:
+    position = missed.answer.position
+    if facts_of(position.game).below[position.state].height > 1:
+        return missed.violation(None, "A draw that is one move away is ranked rightly.")
     mistaken = "a win" if _chosen_value(missed) == 0 else "a loss"
     violation = missed.violation(
         f"A draw counts as {mistaken}. Back up 0 for it on the -1..1 scale, or 0.5 on 0..1."
     )
-    # Beside finished games there is nothing else to get wrong.
-    position = missed.answer.position
-    if facts_of(position.game).below[position.state].height == 1:
-        violation.signature = "draw"
+    violation.signature = "draw"
     return violation
 
 
@@ -113,6 +117,8 @@ def explore(missed: Misses) -> Violation:
     )
     tree = missed.answer.tree
     best = tree.child(min(missed.best)) if tree else None
+    if best and best.n > missed.iterations / 10:
+        return missed.violation(None, "The optimal move is visited often, yet does not get ahead.")
     if best:
         violation.evidence = (f"The optimal move got {best.n:,.0f} of the visits.",)
     if len(missed.answers) < missed.trials or not _random_play_misleads(missed):

@@ -125,6 +125,7 @@ class TableProbes:
             found += searches(Position(random_table(rng)), [rng.choice((4, 12, 30, 100))], rng)
         found += self._seated([[1, -1, 0] for _ in range(12)], [13, 100], rng)
         found += self._seated([after(11, [1, 1]), after(12, [-1, 0])], [40], rng)
+        found += self._seated([1, -1], [400], rng) + self._seated([-1, -1], [400], rng)
         found += self._seated(self.arms(1, 1), [100], rng)
         found += self._seated(self.arms(-1, -1), [100], rng)
         for position in self._noisy_positions:

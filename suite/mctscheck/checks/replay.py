@@ -1,6 +1,7 @@
 """replay.*: what a result may depend on."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -35,7 +36,17 @@ def _sensitive(bench: Bench) -> list[Search]:
     return found
 
 
-@on_all("replay.seed", _sensitive, shrinks=False)
+def _easy_then_sensitive(bench: Bench) -> list[Search]:
+    easy = bench.probes.play("play.win")[0]
+    return [Search(easy, _EASY_BUDGET, n) for n in range(_EASY_SEARCHES)] + _sensitive(bench)
+
+
+@lru_cache(maxsize=1)
+def _in_new_process(bench: Bench, searches: Sequence[Search]) -> list[Digest]:
+    return bench.host.afresh(searches, hash_seed=1)
+
+
+@on_all("replay.seed", _easy_then_sensitive, shrinks=False)
 def seed(bench: Bench, searches: Sequence[Search]) -> int:
     here = [bench.search(search).digest for search in searches]
     if [bench.search(search).digest for search in searches] != here:
@@ -43,17 +54,12 @@ def seed(bench: Bench, searches: Sequence[Search]) -> int:
             "the same search, with the same seed, gave two different results",
             "Some draw ignores the seed. Make one generator from it, and use that everywhere.",
         )
-    if bench.host.afresh(searches, hash_seed=1) != here:
+    if _in_new_process(bench, searches) != here:
         raise Violation(
             "the same search, with the same seed, gave another result in a new process",
             "The result depends on hash order, such as a set of strings, or on earlier searches.",
         )
     return len(searches)
-
-
-def _easy_then_sensitive(bench: Bench) -> list[Search]:
-    easy = bench.probes.play("play.win")[0]
-    return [Search(easy, _EASY_BUDGET, n) for n in range(_EASY_SEARCHES)] + _sensitive(bench)
 
 
 @on_all("replay.isolated", _easy_then_sensitive, shrinks=False)
@@ -64,7 +70,7 @@ def isolated(bench: Bench, searches: Sequence[Search]) -> int:
     def afterwards() -> list[Digest]:
         return bench.host.afresh([*earlier, *searches], hash_seed=1)[len(earlier) :]
 
-    clean, later = bench.host.afresh(searches, hash_seed=1), afterwards()
+    clean, later = _in_new_process(bench, searches), afterwards()
     if later == clean:
         return len(searches)
     easy = searches[0]

@@ -9,8 +9,8 @@ from mctscheck.checks.bench import Bench
 from mctscheck.checks.live.driver import open_session, take
 from mctscheck.checks.live.rules import Script, on_steps
 from mctscheck.checks.live.scripts import MOVE, level_positions, search
-from mctscheck.checks.probes import SEATS
-from mctscheck.checks.sketches import after
+from mctscheck.checks.probes import SEATS, TableProbes
+from mctscheck.checks.sketches import after, buried
 from mctscheck.checks.violation import Unjudged, Violation
 from mctscheck_spec.build import Sketch, from_sketch
 
@@ -36,9 +36,10 @@ def _kept(bench: Bench) -> Iterator[Script]:
 def _briefly_searched(bench: Bench) -> Iterator[Script]:
     """A short search, whose own visits can go to another child than the reused ones did."""
     yield from _kept(bench)
-    for each in bench.probes.noisy(2):
-        for iterations in range(30, 30 + bench.options.scaled(60), 5):
-            yield each.position, [search(iterations), Step("play"), *[search(2)] * 3]
+    if isinstance(probes := bench.probes, TableProbes):
+        position = Position(from_sketch([probes.arms(0, 0, 0, -1) for _ in range(2)]))
+        for iterations in range(20, 80, 8):
+            yield position, [search(iterations), Step("play"), *[search(2)] * 4]
 
 
 def _counted(bench: Bench) -> Iterator[Script]:
@@ -89,10 +90,7 @@ def _mismatched(bench: Bench) -> Iterator[Script]:
 def _long_game(bench: Bench) -> Iterator[Script]:
     if bench.declared.games or bench.habits.transposes or not bench.habits.calls_game:
         raise Unjudged("applies to engines in Python that grow a tree of the suite's own games")
-    layer: list[Sketch] = [0, 0, 0]
-    for _ in range(_WARM_ROUNDS + _ROUNDS + 6):
-        layer = [list(layer) for _ in range(3)]
-    yield Position(from_sketch(layer)), [search(100), MOVE]
+    yield Position(from_sketch(buried(0, _WARM_ROUNDS + _ROUNDS + 7))), [search(100), MOVE]
 
 
 def _release(bench: Bench, case: Case) -> int:
@@ -114,7 +112,7 @@ def _release(bench: Bench, case: Case) -> int:
         tracemalloc.stop()
     if grown > _BYTES_A_NODE * _ROUNDS * max(100, sum(step.iterations for step in case.steps)):
         raise Violation(
-            f"each search and move leaves about {round(grown / _ROUNDS, -3):,.0f} more bytes in use",
+            f"each move leaves about {round(grown / _ROUNDS, -3):,.0f} more bytes in use",
             "Something still refers to the old tree: the new root's parent link, or a pool.",
             steps=(
                 *session.story[: len(case.steps) - 1],

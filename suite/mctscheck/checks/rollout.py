@@ -2,21 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 from mctscheck.cases import Position, Search
 from mctscheck.checks.bench import Answer, Bench
 from mctscheck.checks.facts import facts_of
 from mctscheck.checks.probes import SEEDS
 from mctscheck.checks.registry import on_each
-from mctscheck.checks.sketches import after
-from mctscheck.checks.statistics import implausible, mean_margin
+from mctscheck.checks.samples import Samples, unlike_random_play
+from mctscheck.checks.sketches import after, buried
+from mctscheck.checks.statistics import mean_margin
 from mctscheck.checks.violation import Unjudged, Violation
 from mctscheck.entry.watched import WatchedGame
 from mctscheck_oracle import random_play
 from mctscheck_spec.build import Sketch, from_sketch
-from mctscheck_spec.table import Table
 
 _PLAYOUTS = 600
+_SHORT = 10
 _UNIFORM = "Choose each playout move uniformly from actions(), until the game is over."
 
 
@@ -27,10 +29,25 @@ def legal(bench: Bench, search: Search) -> int:
     return 1
 
 
-@on_each("rollout.restores", lambda bench: bench.probes.trees)
+def _smallest_first(bench: Bench) -> Iterator[Search]:
+    """Building the other probes takes searches, which a spoilt board would break."""
+    yield bench.probes.survey()[0]
+    yield from bench.probes.trees
+
+
+@on_each("rollout.restores", _smallest_first)
 def restores(bench: Bench, search: Search) -> int:
-    bench.search(search)
-    return require_restored(bench.watch(search.position.game), [], search.position)
+    game = bench.watch(search.position.game)
+    try:
+        bench.search(search)
+    except Violation:
+        # A board that one iteration leaves changed makes the next one go wrong.
+        with suppress(Violation):
+            bench.search(Search(search.position, 1, search.seed), edge="move.fallback")
+        if game.misuse is None:
+            require_restored(game, [], search.position)
+        raise
+    return require_restored(game, [], search.position)
 
 
 def require_restored(game: WatchedGame, lines: list[list[int]], position: Position) -> int:
@@ -55,12 +72,9 @@ def _playout_games(bench: Bench) -> Iterator[Search]:
             yield Search(search.position, len(search.position.actions) + 1, search.seed)
         return
     lasts: list[Sketch] = [[1, -1], [-1, 0, 1], [[1, -1], [-1, 1]], [1, 1, -1, -1, -1]]
-    for layers, last in enumerate([*lasts, after(150, [1, 1, -1])], 8):
-        layer = [last]
-        for _ in range(min(layers, 9 + layers % 2)):
-            layer = [list(layer) for _ in range(3)]
-        table = from_sketch(layer, rng.choice((1, -1)), rng)
-        iterations = _PLAYOUTS if last in lasts else 12
+    for layers, last in enumerate([*lasts, after(150, [1, 1, -1])]):
+        table = from_sketch(buried(last, _SHORT + layers % 2), rng.choice((1, -1)), rng)
+        iterations = _PLAYOUTS if last in lasts else 2 * _SHORT
         yield Search(Position(table), iterations, rng.randrange(SEEDS))
 
 
@@ -70,46 +84,39 @@ def uniform(bench: Bench, search: Search) -> int:
         return _judge_first_samples(bench, search)
     if bench.habits.transposes or "evaluator" in bench.declared.supports:
         raise Unjudged("applies to engines that score leaves by playouts and share no nodes")
-    ends: Counter[int] = Counter()
-    applied = False
-
-    def count_ends(method: str, state: int) -> None:
-        # Asking twice for one playout's payoff is still one sample.
-        nonlocal applied
-        if method == "payoff" and applied:
-            ends[state] += 1
-        applied = method == "apply" or (applied and method != "payoff")
-
-    answer = bench.search(search, hook=count_ends)
+    table = search.position.game
+    runs = _short_searches(bench, search)
+    ends = sum((scored for _, scored in runs), Counter[int]())
     if ends.total() >= search.iterations / 2:
-        return _judge_ends(search.position, ends)
-    if answer.calls > search.iterations and not ends:
+        if summary := unlike_random_play(table, ends):
+            raise Violation(summary, _UNIFORM)
+        return 1
+    if runs[0][0].calls > _SHORT and not ends:
         raise Violation("no playout reached the end of the game", _UNIFORM)
-    return _judge_mean(bench, answer)
+    return _judge_mean(bench, [answer for answer, _ in runs])
 
 
-def _judge_ends(position: Position, ends: Counter[int]) -> int:
-    for end, chance in _chances_of_ends(position.game).items():
-        if implausible(ends[end], ends.total(), chance):
-            raise Violation(
-                f"{ends[end]} of {ends.total()} playouts reached an end that uniform play reaches "
-                f"in {chance:.0%}",
-                _UNIFORM,
-            )
-    return 1
+def _short_searches(bench: Bench, search: Search) -> list[tuple[Answer, Counter[int]]]:
+    """The budget in searches too short for a tree to reach, and so steer, the counted choices."""
+
+    def run(iterations: int, seed: int) -> tuple[Answer, Counter[int]]:
+        samples = Samples()
+        answer = bench.search(Search(search.position, iterations, seed), hook=samples)
+        return answer, samples.ends(search.position.game)
+
+    runs = [run(_SHORT, search.seed // 2 + n) for n in range(search.iterations // _SHORT)]
+    if len({(answer.digest, frozenset(ends.items())) for answer, ends in runs}) == 1:
+        return [run(search.iterations, search.seed)]  # An engine with a fixed seed.
+    return runs
 
 
-def _chances_of_ends(table: Table) -> dict[int, float]:
-    return {state: table.reach[state] for state, row in enumerate(table.states) if not row.actions}
-
-
-def _judge_mean(bench: Bench, answer: Answer) -> int:
+def _judge_mean(bench: Bench, answers: list[Answer]) -> int:
     """For an engine whose calls cannot be seen."""
-    if answer.tree is None or not bench.habits.conventions:
+    if not bench.habits.conventions:
         raise Unjudged("call the game's methods in playouts, or show the tree with its totals")
-    convention, tree = bench.habits.conventions[0], answer.tree
-    total = sum(convention.total(child) or 0 for child in tree.visited)
-    return _require_expected(answer.position, total, tree.passed_down)
+    children = [child for answer in answers if answer.tree for child in answer.tree.visited]
+    total = sum(bench.habits.conventions[0].total(child) or 0 for child in children)
+    return _require_expected(answers[0].position, total, sum(child.n for child in children))
 
 
 def _judge_first_samples(bench: Bench, search: Search) -> int:

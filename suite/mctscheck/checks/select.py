@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from mctscheck.cases import Search
@@ -18,6 +19,8 @@ from mctscheck.entry.estimates import legal_priors
 
 # A declared 1.41 stands for the square root of 2.
 _DECLARED_WITHIN = 1.01
+# Beyond this, a second search costs more than its one further choice tells.
+_LARGEST_STEPPED = 120
 
 
 def _opposed(choice: Choice) -> bool:
@@ -93,9 +96,11 @@ def formula_searches(bench: Bench) -> list[Search]:
     return bench.probes.bandits + (bench.probes.sweeps if bench.habits.extends else [])
 
 
+@lru_cache(maxsize=1024)
 def observed_choices(bench: Bench, search: Search) -> list[Choice]:
     choices = list(from_counts(bench.tree(search)))
-    if bench.habits.extends and (step := next_iteration(bench, search)):
+    stepped = bench.habits.extends and search.iterations <= _LARGEST_STEPPED
+    if stepped and (step := next_iteration(bench, search)):
         choices += from_step(step, next(iter(bench.habits.conventions), None))
     return choices
 
@@ -179,7 +184,8 @@ def puct(bench: Bench, searches: Sequence[Search]) -> int:
     if not any(fit(choices, starting_at(start)).possible for start in starts):
         raise _unexplained(
             "no c and no starting value explain the choices",
-            'The score is not Q + c*P*sqrt(N_parent)/(1+N). If that is meant, declare selection="other".',
+            "The score is not Q + c*P*sqrt(N_parent)/(1+N). If that is meant, declare "
+            'selection="other".',
             fit(choices, starting_at(0)),
             bench,
         )

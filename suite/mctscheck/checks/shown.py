@@ -66,7 +66,10 @@ class Shown:
         return self.n - self.passed_down
 
     def child(self, action: int | None) -> "Shown | None":
-        return next((child for child in self.children or () if child.action == action), None)
+        for child in self.children or ():
+            if child.action == action:
+                return child
+        return None
 
     def walk(self) -> "list[Shown]":
         """This node and all below it, parents first."""

@@ -15,6 +15,14 @@ def after(plies: int, sketch: Sketch) -> Sketch:
     return sketch
 
 
+def buried(sketch: Sketch, plies: int) -> Sketch:
+    """`sketch`, behind so many equal lines that only playouts get there."""
+    layer = [sketch] * 3
+    for _ in range(plies - 1):
+        layer = [list(layer) for _ in range(3)]
+    return layer
+
+
 def _gamble(*outcomes: tuple[float, Sketch]) -> Turn:
     return Turn([outcome for _, outcome in outcomes], odds=[odds for odds, _ in outcomes])
 
@@ -98,6 +106,7 @@ SKETCHES: dict[str, list[Sketch]] = {
         [_gamble((0.4, 1), (0.6, -1)), 0],
         [_gamble((0.91, 1), (0.03, -1), (0.03, -1), (0.03, -1)), 0],
         [_gamble((0.85, -1), (0.05, 1), (0.05, 1), (0.05, 1)), 0],
+        [_gamble((0.25, 1), *[(0.15, -1)] * 5), 0],
         [[_gamble((0.9, 1), (0.1, -1)), 1], 0],
         [_gamble((0.5, [1, -1, -1]), (0.5, [0])), 0],
         [_gamble((0.5, [_MOSTLY_WINS]), (0.5, [1])), 0],

@@ -34,5 +34,12 @@ class Change(NamedTuple):
 
 def continues(before: Shown, after: Shown) -> bool:
     """Whether no count fell. Two unrelated searches of a noisy game do not manage that."""
-    later = after.counts()
-    return all(later.get(path, (0,))[0] >= n for path, (n, _) in before.counts().items())
+    pairs = [(before, after)]
+    for old, new in pairs:
+        if new.n < old.n:
+            return False
+        for child in old.visited if old.children else ():
+            if (twin := new.child(child.action)) is None:
+                return False
+            pairs.append((child, twin))
+    return True

@@ -160,7 +160,7 @@ def root_view(bench: Bench, search: Search) -> int:
         kept = bench.habits.conventions
         raise Violation(
             f"W takes {kept[0]}" if kept and CONTRACT not in kept else str(misfits[0]),
-            "Add the root player's outcome, from -1 to 1, to every node of the path, root included.",
+            "Add the root player's outcome, from -1 to 1, to the whole path, root included.",
             node=misfits[0].node,
         )
     return 1

@@ -13,8 +13,8 @@ from mctscheck.checks.violation import Violation
 
 Failure = TypeVar("Failure")
 
-BUDGET = 300
-RAISES = (5, 25)
+BUDGET = 150
+RAISES = (10, 50)
 """A miss multiplies the budget by these in turn; only misses at the last one count."""
 _TRIALS_A_MISS = 6
 """An engine that misses less often than once in this many trials is let off early."""
@@ -54,7 +54,7 @@ def probes_of(bench: Bench, purpose: str, positions: list[Position]) -> list[Sea
 
 
 def misses(bench: Bench, probe: Search, best: Collection[int], screen: int = 1) -> Misses | None:
-    """None if the engine finds a move of `best` in `screen` seeds, or once given more iterations."""
+    """None if the engine finds a move of `best` in `screen` seeds, or with more iterations."""
     rng = Random(probe.seed)
 
     def trial(iterations: int) -> Answer | None:

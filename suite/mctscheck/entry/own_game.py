@@ -63,7 +63,7 @@ def _numbered(file: _File) -> Table:
             raise InputError(f"{place} {state!r}, but no state has that name")
         return numbers[state] if isinstance(state, str) else state
 
-    rows = []
+    rows: list[dict[str, Any]] = []
     due: dict[int, int] = {}
     for state, row in enumerate(file.states):
         label = f"state {state if row.name is None else repr(row.name)}"

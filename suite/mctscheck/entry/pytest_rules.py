@@ -26,7 +26,7 @@ class RuleTest:
     examination: Callable[[], Examination]
 
     def check(self) -> None:
-        """Pass, fail with the explanation, skip with what would open the rule, or xfail if waived."""
+        """Pass, fail with the explanation, skip with the reason, or xfail if waived."""
         examination = self.examination()
         report = examination.report([self.id], measure=False)
         if examination.interrupted:
@@ -50,9 +50,9 @@ def parametrize_with_rules(
     command: str | None = None,
     **options: bool | float | str | Iterable[str] | None,
 ) -> pytest.MarkDecorator:
-    """Give a test the argument `rule`, once for each engine and rule. The test calls `rule.check()`.
+    """Give a test the argument `rule`, once for each engine and rule.
 
-    The options are those of `mctscheck.check`.
+    The test calls `rule.check()`. The options are those of `mctscheck.check`.
     """
     chosen = options_from({"jobs": 1} | options)
     subjects = [(engine, None) for engine in engines] + [(None, command)] * (command is not None)

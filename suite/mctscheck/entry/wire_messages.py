@@ -43,7 +43,7 @@ class Request(Struct, omit_defaults=True):
     moves: tuple[int, ...] | UnsetType = UNSET
     iterations: int | UnsetType = UNSET
     seed: int | UnsetType = UNSET
-    action: int | None | UnsetType = UNSET
+    action: int | UnsetType | None = UNSET
     version: int | UnsetType = UNSET
     cancel_at: int | UnsetType = UNSET
 
@@ -61,7 +61,7 @@ class Reply(Struct):
     """The engine's answer to one request."""
 
     error: str | None = None
-    action: int | None | UnsetType = UNSET
+    action: int | UnsetType | None = UNSET
     tree: list[WireNode] | None = None
     iterations: int | None = None
     version: int | None = None

@@ -15,8 +15,8 @@ _CORE = (
     ("move.legal", None),
     ("engine.answers", None),
     ("parallel.settled", None),
-    ("budget.iterations", None),
     ("tree.counts", None),
+    ("budget.iterations", None),
     ("evaluator.view", None),
     ("play.draw", "draw"),
     ("tree.values", None),
@@ -26,12 +26,20 @@ _CORE = (
     ("select.formula", None),
     ("move.final", None),
     ("play.win", None),
-    ("play.draw", None),
     ("play.explore", "greedy"),
     ("play.opponent", None),
     ("play.lookahead", None),
     ("play.explore", None),
+    ("play.draw", None),
     ("play.converge", None),
+)
+# Under --strict: these should-rules are more often broken by mistake than by design.
+_SELDOM_MEANT = (
+    "replay.seed",
+    "select.puct",
+    "cancel.prompt",
+    "reroot.release",
+    "budget.long-game",
 )
 # Within a family the first explains the rest, and no family explains another.
 _FAMILIES = (
@@ -54,15 +62,21 @@ _FAMILIES = (
 
 def diagnose(failures: Mapping[str, Found]) -> dict[str, str | None]:
     """Each failed rule, the likeliest root cause first, with the rule that it follows from."""
-    core = [
-        rule
-        for rule, signature in _CORE
-        if rule in failures and signature in (None, failures[rule].signature)
+    signatures = {rule: found.signature for rule, found in failures.items()}
+    # An engine that prefers a loss to a win has more wrong with it than its draws.
+    if signatures.get("play.win", "draw") != "draw" and "play.draw" in signatures:
+        signatures["play.draw"] = None
+    core = [rule for rule, sign in _CORE if rule in failures and sign in (None, signatures[rule])]
+    # Random steps mix operations, so the blame that they lay is less sure than a script's.
+    families = [
+        sorted(filter(failures.__contains__, family), key=lambda r: signatures[r] == "random")
+        for family in _FAMILIES
     ]
-    families = [[rule for rule in family if rule in failures] for family in _FAMILIES]
     of_game = families[0]
     ranked = [*of_game, *core, *(rule for family in families for rule in family)]
-    ranked += sorted(failures, key=lambda rule: (RULES[rule].level, list(RULES).index(rule)))
+    ranked += sorted(
+        filter(failures.__contains__, RULES), key=lambda r: (RULES[r].level, r not in _SELDOM_MEANT)
+    )
     heads = {rule: family[0] for family in families for rule in family}
     if core:
         musts = (rule for rule in failures if RULES[rule].level == "must" and rule not in of_game)

@@ -31,7 +31,7 @@ def perform(bench: Bench, task: Task | Digests) -> Outcome | list[Digest]:
                 return Outcome(convergence=compare(bench))
             case Shrink(case):
                 smallest = shrink(bench, case)
-                return Outcome(found=smallest and found_from(smallest, final=True))
+                return Outcome(found=found_from(smallest, final=True) if smallest else None)
             case Digests(searches):
                 return [bench.search(search).digest for search in searches]
     except Unjudged as reason:

@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from mctscheck.declarations import Declarations
 from mctscheck.entry.engines import Source
 from mctscheck.options import Options
-from mctscheck.reports.records import Report, Run
+from mctscheck.reports.records import Convergence, Report, Run, Verdict
 from mctscheck.running.pool import Pool
 from mctscheck.running.tasks import Compare, Drive, Found, Judge, Load, Shrink, Survey, Task
 from mctscheck.running.verdict import rule_results, verdict_of
-from mctscheck_spec.rules import LIVE_RULES
+from mctscheck_spec.rules import LIVE_RULES, RULES
 
 Progress = Callable[[int, int], None]
 """Told the tasks done, and their number so far."""
@@ -47,7 +47,7 @@ class Examination:
             self._pool.start()
             self._run([Judge(rule) for rule in rules if rule.startswith("game.")], tasks)
             self._run(self._tasks(rules, measure, sound_game=not self._broken(tasks)), tasks)
-            unshrunk = [found for found in self._broken(tasks).values() if not found.final]
+            unshrunk = filter(self._worth_shrinking, self._broken(tasks).values())
             self._run([Shrink(f.finding.case) for f in unshrunk if f.finding.case], tasks)
         except KeyboardInterrupt:
             self._stop(INTERRUPTED)
@@ -61,6 +61,10 @@ class Examination:
 
     def close(self) -> None:
         self._pool.close()
+
+    def _worth_shrinking(self, found: Found) -> bool:
+        """A warning is told in one line."""
+        return not found.final and (self.options.strict or RULES[found.rule].level == "must")
 
     def _stop(self, why: str) -> None:
         self._stopped = why
@@ -84,19 +88,28 @@ class Examination:
         self._pool.run(more, done)
 
     def _broken(self, tasks: Sequence[Task]) -> dict[str, Found]:
-        """Each broken rule's finding: from its own task if possible, and shrunk once it has been."""
+        """Each broken rule's finding: from its own task if possible, and shrunk."""
         outcomes = self._pool.outcomes
-        met = [(task, outcomes[task].found) for task in tasks if task in outcomes]
+        met = [
+            (task, outcomes[task].found)
+            for task in tasks
+            if task in outcomes and not isinstance(task, Shrink)
+        ]
         broken: dict[str, Found] = {}
         for task, found in met:
-            if found and not isinstance(task, Shrink):
-                if task == Judge(found.rule) or found.rule not in broken:
-                    broken[found.rule] = found
+            if found and (task == Judge(found.rule) or found.rule not in broken):
+                broken[found.rule] = (
+                    replace(found, signature="random") if isinstance(task, Drive) else found
+                )
         shrunk: dict[str, Found] = {}
         for found in broken.values():
             outcome = outcomes.get(Shrink(found.finding.case)) if found.finding.case else None
             smallest = (outcome and outcome.found) or found
-            if smallest.rule == found.rule or smallest.rule not in broken:
+            if smallest.rule == found.rule:
+                # The larger case had more evidence to tell the cause by.
+                cause = found.finding.cause or smallest.finding.cause
+                shrunk[found.rule] = replace(found, finding=replace(smallest.finding, cause=cause))
+            elif smallest.rule not in broken:
                 shrunk[smallest.rule] = smallest
         return shrunk
 
@@ -110,6 +123,7 @@ class Examination:
         if error := next((outcome.error for outcome in outcomes.values() if outcome.error), None):
             stopped = f"mctscheck itself failed: {error}"
         verdict, message = verdict_of(results, stopped)
+        curves = [outcome.convergence for outcome in outcomes.values()]
         return Report(
             verdict=verdict,
             engine=self.source.text,
@@ -119,9 +133,15 @@ class Examination:
             rules=tuple(results),
             declared=_in_words(replace(declared, waive={})),
             inferred={k: v for outcome in outcomes.values() for k, v in outcome.inferred.items()},
-            convergence=tuple(o.convergence for o in outcomes.values() if o.convergence),
+            convergence=tuple(_read_with(verdict, curve) for curve in curves if curve),
             run=run_record(self.source.arguments, options, seconds),
         )
+
+
+def _read_with(verdict: Verdict, curve: Convergence) -> Convergence:
+    if verdict == "fail" and curve.engine:
+        return replace(curve, reading="A rule is broken, so mend that before raising the budget.")
+    return curve
 
 
 def run_record(engine: Sequence[str], options: Options, seconds: float) -> Run:
@@ -137,4 +157,5 @@ def _in_words(declared: Declarations) -> dict[str, str]:
             return ", ".join(sorted(value))
         return f"{value:.4g}" if isinstance(value, float) else str(value)
 
-    return {name: words(value) for name, value in msgspec.to_builtins(declared).items()}
+    given = {name: words(value) for name, value in msgspec.to_builtins(declared).items() if value}
+    return {name: value for name, value in given.items() if value != "uct"}

@@ -51,7 +51,7 @@ def draw(position: Position, tree: Shown | None, marked: Path | None) -> Drawn:
             path[-1] if path else None,
             mover,
             seat * facts_of(table).value(state) + 0.0,
-            shown and shown.n,
+            shown.n if shown else None,
             None if shown is None or shown.w is None else f"{shown.w + 0.0:.6g}",
             path == marked,
             tuple(

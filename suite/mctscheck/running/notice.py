@@ -32,7 +32,7 @@ class Notice:
     def case(self) -> Case | None:
         body = os.pread(self._descriptor, self._header()[2], _HEADER.size)
         try:
-            return msgspec.msgpack.decode(body, type=Case | None)  # type: ignore[no-any-return]
+            return msgspec.msgpack.decode(body, type=Case | None)
         except msgspec.DecodeError:
             return None  # The process died while it wrote.
 

@@ -98,6 +98,7 @@ def main(pipe: int, notice: int, stacks: int) -> None:
     faulthandler.enable(stacks)
     faulthandler.register(signal.SIGTERM, stacks, chain=True)
     Thread(target=_die_with_parent, args=[pipe], daemon=True).start()
+    gc.set_threshold(20_000)  # Trees are many small objects, and few of them are garbage.
     del sys.argv[1:]  # An engine's module may parse them.
     serve(Connection(pipe), Notice(notice))
 

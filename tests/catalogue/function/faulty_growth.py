@@ -37,15 +37,19 @@ class Flat(Uct):
         return node is self.root and super().may_expand(node)
 
 
-@faulty("play.lookahead", "Only the root is expanded, and no tree is shown.", "play.opponent")
+@faulty(
+    "play.converge",
+    "Only the root is expanded, and no tree is shown.",
+    "play.lookahead",
+    "play.opponent",
+)
 class FlatMoveOnly(MoveOnly, Flat.engine):
     pass
 
 
 @faulty(
-    "play.converge",
-    "The tree stops growing two plies down, and is not shown.",
     "play.lookahead",
+    "The tree stops growing two plies down, and is not shown.",
     "play.opponent",
 )
 class TwoPliesMoveOnly(MoveOnly, Uct):
@@ -53,7 +57,7 @@ class TwoPliesMoveOnly(MoveOnly, Uct):
         return node.depth < 2 and super().may_expand(node)
 
 
-@faulty("tree.counts", "The tree stops growing three plies down.", "play.lookahead")
+@faulty("play.lookahead", "The tree stops growing three plies down.", "play.opponent")
 class ThreePlies(Uct):
     def may_expand(self, node):
         return node.depth < 3 and super().may_expand(node)

@@ -1,4 +1,4 @@
-"""Landing a cancel in a chosen game call: in the foreground, in the background, or over the wire."""
+"""Landing a cancel in a chosen game call: in the foreground or background, or over the wire."""
 
 import threading
 from collections.abc import Callable, Iterator

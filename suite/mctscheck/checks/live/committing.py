@@ -5,11 +5,9 @@ from mctscheck.checks.live.moving import describe, elsewhere, follow, picked_act
 from mctscheck.checks.live.searching import absorb, budget_for, require_version
 from mctscheck.checks.live.session import Session
 from mctscheck.checks.live.threads import Meanwhile, Tripwire
-from mctscheck.checks.live.versions import require_new_version, require_rejected
+from mctscheck.checks.live.versions import commit, require_new_version
 from mctscheck.checks.violation import Violation
 from mctscheck.entry.engines import state_of
-
-_COMPARE = "Compare the version itself, for equality. The position may well be the same again."
 
 
 def stale(session: Session, step: Step) -> None:
@@ -17,7 +15,7 @@ def stale(session: Session, step: Step) -> None:
     others = [*reversed(session.versions[:-1]), max(session.versions) + 1]
     version, action = others[step.pick % len(others)], picked_action(session, 0)
     session.story.append(f"Commit {action} for version {version}, at {session.versions[-1]}.")
-    require_rejected(session, action, version, "commit.stale", _COMPARE)
+    commit(session, action, version)
     session.note("commit.stale", "stale commits rejected")
 
 
@@ -26,8 +24,7 @@ def illegal(session: Session, step: Step) -> None:
     others = [action for action in range(max(legal, default=0) + 2) if action not in legal]
     action = others[step.pick % len(others)]
     session.story.append(f"Commit the illegal action {action}, at the current version.")
-    cause = "Check the action against actions() of the real state, inside the commit."
-    require_rejected(session, action, session.versions[-1], "commit.legal", cause)
+    commit(session, action, session.versions[-1])
     session.note("commit.legal", "illegal commits rejected")
 
 
@@ -35,7 +32,7 @@ def overtake(session: Session, step: Step) -> None:
     """Change the real game once the search has its first outcome, and so has read the state."""
     budget, place = budget_for(session, step), elsewhere(session, step.pick, None)
     session.story.append(
-        f"Search {budget:,} iterations, and meanwhile set the game {describe(place)}."
+        f"Search {budget:,} iterations, and meanwhile set the game to {describe(place)}."
     )
     changes: list[Meanwhile] = []
 
@@ -57,7 +54,7 @@ def overtake(session: Session, step: Step) -> None:
     # The engine may have dropped its search, or its tree, when the game changed.
     session.knows_tree = False
     follow(session, None, place)
-    require_rejected(session, picked_action(session, 0), searched, "commit.stale", _COMPARE)
+    commit(session, picked_action(session, 0), searched)
     session.note("commit.stale", "results overtaken and rejected")
 
 

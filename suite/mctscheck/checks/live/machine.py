@@ -40,7 +40,7 @@ _calls = strategies.integers(1, 48)
 
 
 class _Broken(BaseException):
-    """Carries a violation past Hypothesis, which would rerun the steps: we shrink them ourselves."""
+    """Carries a violation past Hypothesis, which would rerun the steps. We shrink them."""
 
 
 def starts(bench: Bench) -> strategies.SearchStrategy[Position]:

@@ -27,7 +27,7 @@ def move(session: Session, step: Step) -> None:
 def surprise(session: Session, step: Step) -> None:
     action = picked_action(session, step.pick)
     place = elsewhere(session, step.pick, session.position.after(action))
-    session.story.append(f"Play {action}, but the real game turns out to be {describe(place)}.")
+    session.story.append(f"Play {action}, but the real game turns out to be at {describe(place)}.")
     overwrite(session, place)
     follow(session, action, place)
 
@@ -41,7 +41,8 @@ def jump(session: Session, step: Step) -> None:
 
 def _move(session: Session, action: int, kind: str) -> None:
     session.story.append(f"Play {kind} {action}.")
-    commit(session, action)
+    if session.versions:
+        commit(session, action, session.versions[-1])
     follow(session, action, session.position.after(action))
 
 
@@ -68,7 +69,7 @@ def _places(start: Position) -> list[Position]:
 
 
 def describe(place: Position) -> str:
-    return f"at the moves {list(place.moves)}" if place.origin else f"at state {place.state}"
+    return f"the moves {list(place.moves)}" if place.origin else f"state {place.state}"
 
 
 def follow(session: Session, action: int | None, place: Position) -> None:

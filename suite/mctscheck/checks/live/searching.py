@@ -99,7 +99,7 @@ def deadline(session: Session, step: Step) -> None:
 def converge(session: Session, step: Step) -> None:
     position = session.position
     best = facts_of(position.game).best(position.state)
-    budgets = [BUDGET // 3, *(BUDGET * factor for factor in RAISES)]
+    budgets = [BUDGET, *(BUDGET * factor for factor in RAISES)]
     told, reused = len(session.story), session.suspect == "reroot.view"
     for spent, budget in enumerate(budgets, 1):
         _search(session, budget)

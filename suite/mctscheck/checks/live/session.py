@@ -80,13 +80,13 @@ class Session:
             self.game.hook = None
 
     @contextmanager
-    def aftermath(self, rule: str, suspect: str | None = None) -> Iterator[None]:
-        """Around a check of `rule`, which holds for any tree: a suspect operation takes the blame."""
+    def aftermath(self, rule: str) -> Iterator[None]:
+        """Around a check of `rule`, which any tree meets: a suspect operation is blamed."""
         try:
             yield
         except Violation as violation:
             violation.rule = violation.rule or rule
-            if suspect := suspect or self.suspect:
+            if suspect := self.suspect:
                 if suspect == "reroot.view" and violation.rule != "tree.values":
                     suspect = "reroot.keep"
                 violation.rule, violation.cause = suspect, _CAUSES[suspect]

@@ -27,7 +27,7 @@ class Meanwhile:
         Taking a running thread for a blocked one only makes a race milder, so no sound engine's
         verdict depends on the waits here.
         """
-        places = []
+        places: list[object] = []
         while not self.finished.wait(_GLANCE) and len(places) < _MOST_GLANCES:
             frame = sys._current_frames().get(self._thread.ident or 0)
             if self._entered and frame:

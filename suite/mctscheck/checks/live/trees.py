@@ -74,11 +74,12 @@ def require_grown(
             violation.cause = cause_of(violation.rule) or violation.cause
             raise
     _require_whole_paths(session, before, after, stopped)
-    if session.suspect == "cancel.atomic" and not stopped and budget and budget > after.n:
-        if gained == 0 and len(after.row.actions) > 1 and not after.provable:
-            cause = "The cancel flag stays set. Clear it when a search begins."
-            summary = f"after a cancel, a search of {budget} iterations ran none"
-            raise Violation(summary, cause, node=after, rule="cancel.atomic")
+    # A search may stop early where its move is forced, proven, or too far ahead to be caught.
+    due = (budget or 0) > after.n and len(after.row.actions) > 1 and not stopped
+    if session.suspect == "cancel.atomic" and due and gained == 0 and not after.provable:
+        cause = "The cancel flag stays set. Clear it when a search begins."
+        summary = f"after a cancel, a search of {budget} iterations ran none"
+        raise Violation(summary, cause, node=after, rule="cancel.atomic")
     if reported is not None and session.offers(Need.REUSE):
         anew = not session.rerooted and after.n <= (budget or 0)
         if reported not in (gained, passed, after.n if anew else gained):

@@ -7,23 +7,36 @@ from mctscheck.checks.live.session import Session
 from mctscheck.checks.shown import describe, malformed
 from mctscheck.checks.violation import Violation
 from mctscheck.entry.engines import state_of
+from mctscheck_spec.model.commits import Commits, Play, Ticket
 from mctscheck_spec.needs import Need
 
+_CAUSES = {
+    "commit.stale": "Compare the version itself, for equality: a position can come back.",
+    "commit.legal": "Check the action against actions() of the real state, inside the commit.",
+}
 
-def commit(session: Session, action: int) -> None:
-    """A legal action, at the current version."""
-    if not session.offers(Need.VERSIONS):
-        return
-    with session.calling("commit.stale"):
-        landed = session.live.commit(action, session.versions[-1])
-    if not landed:
+
+def commit(session: Session, action: int, version: int) -> None:
+    """Commit, and require what the proved model does with the same ticket."""
+    model, table, state = Commits(), session.game.table, session.position.state
+    real, ticket = model.start(state, session.versions[-1]), Ticket(0, action, version, state)
+    current = model.is_current(real, ticket)
+    legal = model.is_legal(Play(lambda s, a: a in table.actions(s), table.apply), real, ticket)
+    rule = "commit.stale" if legal else "commit.legal"
+    with session.calling(rule):
+        landed = bool(session.live.commit(action, version))
+    if landed != (current and legal):
         raise Violation(
-            f"the legal action {action} was rejected at the current version",
-            "Play it when the version is current, and return True.",
-            rule="commit.stale",
+            f"commit({action}, {version}) was {'accepted' if landed else 'rejected'} at version "
+            f"{real.version}, where the legal actions are {session.position.actions}",
+            _CAUSES[rule] if landed else "Play a legal action of the current version; return True.",
+            rule=rule,
         )
-    require_new_version(session, session.position.after(action), "commit.stale")
-    session.bench.effects["commits that landed"] += 1
+    if landed:
+        require_new_version(session, session.position.after(action), rule)
+        session.bench.effects["commits that landed"] += 1
+    else:
+        _require_unchanged(session, rule)
 
 
 def overwrite(session: Session, place: Position) -> None:
@@ -60,17 +73,10 @@ def require_new_version(session: Session, place: Position, rule: str) -> None:
     session.versions.append(version)
 
 
-def require_rejected(session: Session, action: int, version: int, rule: str, cause: str) -> None:
-    with session.calling(rule):
-        landed = session.live.commit(action, version)
-    if landed:
-        summary = f"commit({action}, {version}) was accepted at version {session.versions[-1]}"
-        if rule == "commit.legal":
-            summary = f"action {action} was accepted; the legal ones are {session.position.actions}"
-        raise Violation(summary, cause, rule=rule)
+def _require_unchanged(session: Session, rule: str) -> None:
     cause = "A commit that is rejected must change nothing."
     if real_position(session) != (state_of(session.position), session.versions[-1]):
         raise Violation("a rejected commit changed the real game or its version", cause, rule=rule)
-    if session.tree and not session.rerooted and (tree := session.look()):
-        if tree.counts() != session.tree.counts():
-            raise Violation("a rejected commit changed the tree", cause, node=tree, rule=rule)
+    tree = session.look() if session.tree and not session.rerooted else None
+    if tree and session.tree and tree.counts() != session.tree.counts():
+        raise Violation("a rejected commit changed the tree", cause, node=tree, rule=rule)

@@ -1,0 +1,1 @@
+"""Measurements of the suite: faults caught, false alarms and mechanical mutants."""

@@ -1,0 +1,44 @@
+"""Default checks of sound engines, each with another seed. None may fail."""
+
+import catalogue
+
+from calibration.common import each, examine, failures, page, table
+
+RUNS = 2000
+_ONE_LISTED_IN = 10
+
+
+def runs():
+    """(target, seed): mostly generated combinations, and every listed engine several times."""
+    listed = [entry.target for entry in catalogue.SOUND]
+    return [
+        (f"catalogue.mixed:engine_{seed}", seed)
+        if seed % _ONE_LISTED_IN
+        else (listed[seed // _ONE_LISTED_IN % len(listed)], seed)
+        for seed in range(1, RUNS + 1)
+    ]
+
+
+def alarm(run):
+    """What was wrongly said of the engine; nothing if it passed."""
+    target, seed = run
+    report = examine(target, seed=seed, measure=True)
+    return "" if report.verdict == "pass" else ", ".join(failures(report)) or report.message
+
+
+def measure(jobs):
+    planned = runs()
+    alarms = [
+        (*run, said) for run, said in zip(planned, each(alarm, planned, jobs), strict=True) if said
+    ]
+    mixed = sum("mixed" in target for target, _ in planned)
+    counts = (
+        f"{len(alarms)} false alarms in {RUNS:,} default checks: {mixed:,} of generated "
+        f"combinations of sound variations, with c from 0.7 to 4, and {RUNS - mixed} of the "
+        f"{len(catalogue.SOUND)} listed sound engines."
+    )
+    bound = (
+        f"With 95% confidence, a check's false-alarm rate is below {1 - 0.05 ** (1 / RUNS):.2%}."
+    )
+    detail = table(["Engine", "Seed", "Failed"], alarms) if alarms else bound
+    return page("False alarms", "false-alarms", counts, detail), not alarms

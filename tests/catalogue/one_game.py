@@ -1,0 +1,30 @@
+"""Any function engine of the catalogue, wired to tic-tac-toe on a board of its own."""
+
+from functools import reduce
+from importlib import import_module
+
+from mctscheck import adapter, load_game
+from mctscheck.declarations import declarations_of
+
+GAME = load_game("tictactoe")
+
+
+def target_of(entry):
+    module, name = entry.target.split(":")
+    return f"{__name__}:{module.rpartition('.')[2]}__{name}"
+
+
+def __getattr__(name):
+    module, separator, engine = name.partition("__")
+    if not (module and separator):
+        raise AttributeError(name)
+    general = getattr(import_module(f"catalogue.function.{module}"), engine)
+    declared = declarations_of(general)
+
+    @adapter(
+        c=declared.c, selection=declared.selection, samples=declared.samples, games=["tictactoe"]
+    )
+    def search(game, moves, iterations, seed):
+        return general(GAME, reduce(GAME.apply, moves, GAME.initial()), iterations, seed)
+
+    return search

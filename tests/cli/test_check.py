@@ -1,0 +1,89 @@
+"""`check`, `replay` and `init`, as a user runs them."""
+
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+from calibration.common import ROOT
+
+QUICK = ("--only", "play.opponent", "--jobs", "1")
+
+
+@pytest.fixture
+def engines(tmp_path):
+    for name in ("plain_uct.py", "cooperative.py"):
+        shutil.copy(ROOT / "examples" / name, tmp_path)
+
+
+def test_a_failure_is_explained_saved_and_replayed(run_cli, engines, tmp_path):
+    done = run_cli("check", "cooperative.py:search", *QUICK, "--report", "my out")
+    assert done.returncode == 1
+    assert "Likely cause: Selection maximises" in done.stdout
+    report = json.loads((tmp_path / "my out/report.json").read_text())
+    assert (report["verdict"], report["rules"][0]["status"]) == ("fail", "fail")
+    _, *replay, _ = shlex.split(re.search("Replay: (.*)", done.stdout)[1])
+    assert run_cli(*replay, "cooperative.py:search").returncode == 1
+    assert run_cli(*replay, "plain_uct.py:search").returncode == 0
+
+
+def test_nothing_is_written_into_the_users_folder(run_cli, engines, tmp_path):
+    shutil.copy(ROOT / "examples/live_uct.py", tmp_path)
+    before = sorted(tmp_path.rglob("*"))
+    assert run_cli("check", "live_uct.py:Engine", "--only", "reroot.count").returncode == 0
+    assert run_cli("check", "cooperative.py", *QUICK).returncode == 1
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_replay_needs_neither_hypothesis_nor_z3_nor_numba(run_cli, tmp_path):
+    engine = "catalogue.live.faulty_cancel:AttachesEarly"
+    run_cli("check", engine, "--only", "cancel.atomic", "--report", "out")
+    for name in ("hypothesis", "z3", "numba"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit(9)")
+    done = run_cli("replay", "out/cases/cancel.atomic.json", engine)
+    assert (done.returncode, done.stdout[:18]) == (1, "FAIL cancel.atomic")
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "words"),
+    [
+        (None, "mine.py:search", "there is no file mine.py"),
+        ("import missing", "mine.py:search", "install it"),
+        ("def search(:", "mine.py:search", "Mend the syntax in mine.py, line 1"),
+        ("def find(a, b, c, d): ...", "mine.py:search", "after the colon: find"),
+        ("def search(state): ...", "mine.py:search", "must take (game, state, iterations, seed)"),
+        ("class Engine: ...", "mine.py:Engine", "must take (game, state, seed)"),
+        ("import os; os._exit(4)", "mine.py:search", "with status 4"),
+        ("import mctscheck; mctscheck.adapter(supports={'luck'})", "mine:search", "Choose from"),
+    ],
+)
+def test_an_engine_that_cannot_be_loaded_exits_2(run_cli, tmp_path, source, name, words):
+    if source:
+        (tmp_path / "mine.py").write_text(source)
+    done = run_cli("check", name, "--jobs", "1")
+    assert done.returncode == 2
+    assert words in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_several_engines_are_summed_up_and_none_stops_the_rest(run_cli, engines, tmp_path):
+    names = ["gone.py", "catalogue.hostile:segfaults", "cooperative.py", "plain_uct.py"]
+    done = run_cli("check", *names, *QUICK, "--report", "out")
+    verdicts = re.findall(r"ERROR|FAIL|PASS", done.stdout.rpartition("Verdict")[2])
+    assert (done.returncode, verdicts) == (1, ["ERROR", "FAIL", "FAIL", "PASS"])
+    assert len(list(tmp_path.glob("out/*/report.json"))) == 4
+
+
+def test_an_unwritable_folder_is_refused_before_the_engine_is_loaded(run_cli, tmp_path):
+    (tmp_path / "file").touch()
+    done = run_cli("check", "gone.py", "--report", "file/out")
+    assert (done.returncode, "cannot write" in done.stderr) == (2, True)
+
+
+def test_init_writes_an_adapter_that_passes_and_never_overwrites(run_cli, tmp_path):
+    command = run_cli("init").stdout.partition("with: mctscheck ")[2]
+    assert run_cli(*shlex.split(command), "--strict", "--only", "tree.*").returncode == 0
+    (tmp_path / "mcts_adapter.py").write_text("mine")
+    assert run_cli("init").returncode == 2
+    assert (tmp_path / "mcts_adapter.py").read_text() == "mine"

@@ -1,0 +1,22 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def run_cli(tmp_path):
+    """Runs the command in a process of its own, in an empty folder."""
+
+    def run(*arguments, **more):
+        environment = os.environ | {"COLUMNS": "500", "TMPDIR": str(tmp_path.parent)}
+        environment["PYTHONPATH"] = os.pathsep.join([str(ROOT / "tests"), str(ROOT / "examples")])
+        command = [sys.executable, "-m", "mctscheck", *map(str, arguments)]
+        settings = {"cwd": tmp_path, "env": environment, "capture_output": True, "text": True}
+        return subprocess.run(command, **settings | more)
+
+    return run

@@ -1,0 +1,52 @@
+"""The state machine as a plain Hypothesis test, without workers."""
+
+from collections import Counter
+
+import pytest
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis.stateful import run_state_machine_as_test
+
+from mctscheck.checks.bench import Bench
+from mctscheck.checks.live.machine import machine_for
+from mctscheck.checks.violation import Violation
+from mctscheck.entry.engines import Source, load_engine
+from mctscheck.options import Options
+from mctscheck.running.tasks import Load
+from mctscheck.running.worker import WorkerHost
+
+SETTINGS = settings(
+    max_examples=60,
+    stateful_step_count=25,
+    phases=[Phase.generate],
+    database=None,
+    deadline=None,
+    report_multiple_bugs=False,
+    suppress_health_check=list(HealthCheck),
+)
+
+
+def run_machine(target):
+    load, cases = Load(Source("named", target), Options()), Counter()
+    bench = Bench(load_engine(load.source, 30), load.options, WorkerHost(load))
+    run_state_machine_as_test(seed(1)(machine_for(bench, cases)), settings=SETTINGS)
+    return cases
+
+
+def test_the_reference_engine_survives_random_steps():
+    cases = run_machine("mctscheck.entry.reference:Live")
+    met = {"cancel.atomic", "cancel.quiescent", "commit.stale", "commit.once", "reroot.keep"}
+    assert met <= set(+cases)
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [
+        ("faulty_cancel:AttachesEarly", "cancel.atomic"),
+        ("faulty_commit:ComparesPositions", "commit.stale"),
+        ("faulty_reuse:KeepsOldTotals", "reroot.view"),
+    ],
+)
+def test_random_steps_alone_find_a_fault(name, rule):
+    with pytest.raises(Violation) as caught:
+        run_machine(f"catalogue.live.{name}")
+    assert caught.value.rule == rule

@@ -1,0 +1,151 @@
+"""Engines in other processes: the two examples, and each way to break the protocol."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import jsonschema
+import pytest
+from calibration.common import ROOT, failures
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import mctscheck
+from mctscheck import InputError
+from mctscheck.entry.wire import result_from
+from mctscheck.entry.wire_lines import decode
+from mctscheck.entry.wire_messages import MAX_LINE, Handshake, Reply, WireFault, schema
+
+HELLO = """print('{"protocol": 1}', flush=True)"""
+
+
+def check(script, **options):
+    command = shlex.join([sys.executable, "-c", f"import sys\n{script}"])
+    return mctscheck.check(command=command, only="engine.answers", jobs=1, **options)
+
+
+def replying(reply):
+    return f"{HELLO}\nfor line in sys.stdin:\n  {reply}\n  sys.stdout.flush()"
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        ("print('thinking...')", "'thinking...' is not JSON"),
+        ("""print('{"action":\\n1}')""", """'{"action":' is only part of a message"""),
+        (f"print('x' * {MAX_LINE + 70000})", "longer than 64 MiB; it began 'xxx"),
+        ("""print('{"action": "left"}')""", """'{"action": "left"}' is no reply"""),
+        ("""print('{"depth": 3}')""", 'has no "action"'),
+        ("""print('{"error": "no board"}')""", "the error 'no board'"),
+        ("""print('{"action": 0, "tree": [{"n": 1, "children": [7]}]}')""", "lists child 7"),
+        ("""print('{"action": 0, "tree": [{"n": NaN}]}')""", "NaN"),
+        ("sys.exit('out of cheese')", "ended with status 1 It printed: out of cheese"),
+        (
+            """print('{"action', end='')""",
+            """silent for 2 s, after the unfinished line '{"action'""",
+        ),
+    ],
+)
+def test_a_bad_reply_is_quoted(reply, words):
+    report = check(replying(reply), timeout=2 if "silent" in words else 30)
+    finding = failures(report)["engine.answers"].finding
+    assert words in " ".join([finding.summary, *finding.evidence])
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("""print('{"protocol": 2}')""", '"protocol": 2'),
+        ("print('Engine v1.0')", "'Engine v1.0' is not JSON"),
+        ("""print('{"protocol": 1, "declarations": {"cc": 1}}')""", "unknown field `cc`"),
+        ("sys.exit('no such model')", "It printed: no such model"),
+        ("input()", "silent for 1 s"),
+    ],
+)
+def test_without_a_handshake_nothing_is_checked(script, words):
+    with pytest.raises(InputError, match=f"(?s)no handshake.*{re.escape(words)}"):
+        check(script, timeout=1 if "silent" in words else 30)
+
+
+def test_a_program_that_does_not_exist():
+    with pytest.raises(InputError, match="cannot start 'no-such-engine --fast'"):
+        mctscheck.check(command="no-such-engine --fast", jobs=1)
+
+
+def test_a_program_with_its_own_board_gets_the_moves():
+    command = shlex.join([sys.executable, "-B", "-c", OWN_BOARD])
+    report = mctscheck.check(command=command, only=["play.win", "move.legal"], effort="quick")
+    assert [result.status for result in report.rules] == ["pass", "pass"]
+
+
+OWN_BOARD = f"""
+import json, sys
+sys.path.insert(0, {str(ROOT / "examples")!r})
+from own_board import Board, best_move
+print('{{"protocol": 1, "declarations": {{"games": ["tictactoe"]}}}}', flush=True)
+for request in map(json.loads, sys.stdin):
+    print("its own log", file=sys.stderr)
+    move = best_move(Board(request["moves"]), request["iterations"], request["seed"])
+    print(json.dumps({{"action": move}}), flush=True)
+"""
+
+
+def javascript(source, folder):
+    if not shutil.which("node"):
+        pytest.skip("needs node")
+    (folder / "engine.js").write_text(source)
+    return shlex.join(["node", str(folder / "engine.js")])
+
+
+def cpp(source, folder):
+    command = ["g++", "-std=c++17", "-O1", "-x", "c++", "-", "-o", folder / "engine"]
+    subprocess.run(command, input=source, text=True, check=True)
+    return shlex.quote(str(folder / "engine"))
+
+
+@pytest.mark.parametrize(
+    ("file", "build"),
+    [("engine.js", javascript), pytest.param("engine.cpp", cpp, marks=pytest.mark.slow)],
+)
+def test_an_example_passes_and_fails_with_its_sign_flipped(tmp_path, file, build):
+    source = (ROOT / "examples" / file).read_text()
+    live = ["reroot.keep", "cancel.atomic", "commit.stale"] if build is javascript else []
+    report = mctscheck.check(command=build(source, tmp_path), require=live)
+    assert report.verdict == "pass", failures(report)
+    flipped, count = re.subn(r"\? 1 : -1(?=.*prefers low values)", "? 1 : 1", source)
+    assert count == 1
+    report = mctscheck.check(command=build(flipped, tmp_path), only=["play.*", "select.*"])
+    assert report.fix_first == "play.opponent"
+
+
+def test_the_published_schema_is_current_and_admits_the_manual():
+    published = json.loads((ROOT / "spec/wire.schema.json").read_text())
+    assert published == schema()
+    messages = re.findall(r"```json\n(.*?)```", (ROOT / "docs/wire.md").read_text(), re.DOTALL)
+    for text, kind in zip(messages, ["Handshake", "Request", "Reply"], strict=True):
+        jsonschema.validate(json.loads(text), published | {"anyOf": [{"$ref": f"#/$defs/{kind}"}]})
+
+
+_keys = st.sampled_from(["action", "tree", "n", "w", "children", "protocol", "declarations", "c"])
+_json = st.recursive(
+    st.none() | st.integers(-1, 2) | st.floats() | st.text(max_size=2) | st.just(10**400),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_keys, inner, max_size=4),
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.binary(max_size=20) | _json.map(lambda value: json.dumps(value).encode()))
+def test_any_line_is_a_message_or_a_clear_fault(line):
+    for read in (lambda: decode(line, Handshake), lambda: result_from(decode(line, Reply))):
+        try:
+            assert read() is not None
+        except WireFault as fault:
+            assert 0 < len(str(fault)) < 1000
+
+
+def test_deep_nesting_is_refused():
+    with pytest.raises(WireFault):
+        decode(b'{"x":' + b"[" * 10**6, Reply)
