@@ -123,7 +123,7 @@ def test_an_example_passes_and_fails_with_its_sign_flipped(tmp_path, file, build
 
 def test_the_published_schema_is_current_and_admits_the_manual():
     published = json.loads((ROOT / "spec/wire.schema.json").read_text())
-    assert published == schema()
+    assert published == json.loads(json.dumps(schema()))
     messages = re.findall(r"```json\n(.*?)```", (ROOT / "docs/wire.md").read_text(), re.DOTALL)
     for text, kind in zip(messages, ["Handshake", "Request", "Reply"], strict=True):
         jsonschema.validate(json.loads(text), published | {"anyOf": [{"$ref": f"#/$defs/{kind}"}]})
