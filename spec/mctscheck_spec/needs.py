@@ -15,6 +15,7 @@ class Need(Enum):
     SERIAL = 'applies to engines that do not declare "parallel"'
     FIXED_MOVE = "applies to engines that do not declare samples"
     ANY_GAME = "take the suite's games: the engine's own game has no such position"
+    OPPONENT = "applies to engines for two players"
     REUSE = "make the engine a class with advance(action, state)"
     CANCEL = "make the engine a class with cancel()"
     BACKGROUND = "make the engine a class with start(iterations, answer) and cancel()"

@@ -49,6 +49,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "play.opponent",
             "must",
             "The opponent must be assumed to choose its best reply, at every depth.",
+            (Need.OPPONENT,),
             theorems=("sign.opponent", "sign.negamax"),
         ),
         Rule("play.draw", "must", "Wins rank above draws, and draws above losses."),
@@ -56,14 +57,21 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "play.lookahead",
             "must",
             "Where random playouts mislead, the growing tree corrects them.",
+            (Need.OPPONENT,),
             theorems=("oracle.alpha-beta", "oracle.window"),
         ),
-        Rule("play.explore", "must", "The best move is found even if its first samples are bad."),
+        Rule(
+            "play.explore",
+            "must",
+            "The best move is found even if its first samples are bad.",
+            (Need.OPPONENT,),
+        ),
         Rule(
             "play.converge",
             "must",
             "Given enough iterations, every won position of a small stone game gets a winning "
             "move.",
+            (Need.OPPONENT,),
             theorems=("oracle.take-away",),
         ),
         Rule(
@@ -312,7 +320,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "play.extra-turn",
             "must",
             "The sign is that of the player who moves, whatever the depth.",
-            (Need.EXTRA_TURNS, Need.ANY_GAME),
+            (Need.EXTRA_TURNS, Need.ANY_GAME, Need.OPPONENT),
             theorems=("sign.negamax",),
         ),
         Rule(

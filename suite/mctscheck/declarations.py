@@ -30,11 +30,14 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
     samples: bool = False
     supports: frozenset[Feature] = frozenset()
     games: tuple[FixedGame, ...] = ()
+    players: Literal[1, 2] = 2
     waive: dict[str, str] = {}
 
     def __post_init__(self) -> None:
         if self.c is not None and not math.isfinite(self.c):
             raise InputError("c must be a finite number")
+        if self.players == 1 and "single_agent" not in self.supports:
+            raise InputError('players=1 needs supports={"single_agent"}')
         for rule, reason in self.waive.items():
             if rule not in RULES:
                 raise InputError(f"waive names no rule: {rule!r}. `mctscheck rules` lists them")
@@ -51,6 +54,7 @@ def adapter(
     samples: bool = False,
     supports: Iterable[Feature] = (),
     games: Iterable[FixedGame] = (),
+    players: Literal[1, 2] = 2,
     waive: Mapping[str, str] | None = None,
 ) -> Callable[[Target], Target]:
     """Declare what the suite cannot infer about a search function or a live engine's class."""
@@ -62,6 +66,7 @@ def adapter(
         "samples": samples,
         "supports": [supports] if isinstance(supports, str) else list(supports),
         "games": [games] if isinstance(games, str) else list(games),
+        "players": players,
         "waive": dict(waive or {}),
     }
     try:

@@ -8,7 +8,6 @@ import subprocess
 import sys
 
 import pytest
-
 from calibration.common import ROOT, examine
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("reports/README.md")]

@@ -122,3 +122,9 @@ def test_the_calculated_false_alarm_bound_is_under_one_in_a_million():
         statistics.MISSES_TO_FAIL, statistics.TRIALS, statistics.CALIBRATED_MISS_RATE
     )
     assert statistics.MOST_PROBES * a_probe + 200 * statistics.SIGNIFICANCE < 1e-6
+
+
+def test_a_notebook_shows_the_report_as_markdown():
+    shown = check(COOPERATIVE, only="select.formula")._repr_markdown_()
+    assert "select.formula" in shown
+    assert "Likely cause" in shown

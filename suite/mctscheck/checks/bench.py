@@ -12,12 +12,13 @@ from random import Random
 from typing import Any, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mctscheck.cases import Case, Position, Search
 from mctscheck.checks.facts import facts_of
 from mctscheck.checks.habits import Habits
 from mctscheck.checks.one_game_probes import OneGameProbes
-from mctscheck.checks.probes import Probes, TableProbes
+from mctscheck.checks.probes import Probes, TableProbes, solo
 from mctscheck.checks.shown import Reading, Shown, as_action
 from mctscheck.checks.violation import Unjudged, Violation
 from mctscheck.entry.engines import Engine
@@ -25,6 +26,7 @@ from mctscheck.entry.tracebacks import headline, where_raised
 from mctscheck.entry.watched import Hook, WatchedGame
 from mctscheck.entry.wire_messages import Silence, WireFault
 from mctscheck.options import Options
+from mctscheck_spec.build import from_sketch
 from mctscheck_spec.game import Game
 from mctscheck_spec.needs import Need
 from mctscheck_spec.table import Table
@@ -117,6 +119,22 @@ class Bench:
         """A generator of its own for each purpose, so that the order of tasks changes nothing."""
         return Random(f"{self.options.seed} {purpose}")
 
+    @cached_property
+    def alone(self) -> bool:
+        """Whether the engine knows no opponent: it says so, or never asks who moves."""
+        if self.declared.players == 1 or "single_agent" not in self.declared.supports:
+            return self.declared.players == 1
+        calls: list[str] = []
+        position = Position(solo(from_sketch([[1, -1], [0, 0]])))
+        self._search(Search(position, 8, 0), lambda method, _: calls.append(method), None)
+        return bool(calls) and "player" not in calls
+
+    def suited(self, search: Search) -> Search:
+        """For an engine that knows no opponent, the same game without one."""
+        if not self.alone:
+            return search
+        return replace(search, position=replace(search.position, game=solo(search.position.game)))
+
     def watch(self, table: Table) -> WatchedGame:
         if table not in self._games:
             self._games[table] = WatchedGame(table)
@@ -126,6 +144,9 @@ class Bench:
         self, search: Search, *, hook: Hook | None = None, edge: str | None = None
     ) -> Answer:
         """Run the engine. On an edge case, any trouble breaks only the rule `edge`."""
+        return self._search(self.suited(search), hook, edge)
+
+    def _search(self, search: Search, hook: Hook | None, edge: str | None) -> Answer:
         position = search.position
         game = self.watch(position.game)
         game.reset()
@@ -189,6 +210,7 @@ class Bench:
         observed: dict[Need, Callable[[], bool]] = {
             Need.TREE: lambda: self.habits.shows_tree,
             Need.TOTALS: lambda: self.habits.shows_totals,
+            Need.OPPONENT: lambda: not self.alone,
             Need.STEPS: lambda: self.habits.extends,
             Need.BOARD: lambda: self.habits.uses_board,
         }

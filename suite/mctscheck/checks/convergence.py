@@ -32,6 +32,8 @@ def compare(bench: Bench) -> Convergence:
     own = bench.options.game
     if bench.declared.games:
         name, positions = ", ".join(bench.declared.games), bench.probes.play("play.converge")
+    elif own is None and bench.alone:
+        name, positions = "games for one agent", bench.probes.play("solo.no-flip")
     elif own is None:
         name, positions = _DEFAULT_GAME, _positions(bench, load_game(_DEFAULT_GAME))
     else:
@@ -46,6 +48,10 @@ def compare(bench: Bench) -> Convergence:
     if missing := {f for p in positions for f in _features(p.game)} - bench.declared.supports:
         reading = f"Not compared: the game needs supports={sorted(missing)}, which is not declared."
         return Convergence(name, (), (), reading)
+    if bench.alone and any(
+        row.player < 0 for p in positions for row in p.game.states if row.actions
+    ):
+        return Convergence(name, (), (), "Not compared: the game has an opponent.")
     rng, trials = bench.rng("convergence"), bench.options.scaled(_OWN_TRIALS if own else _TRIALS)
     rng.shuffle(positions)
     least = max(len(position.actions) for position in positions) + 1

@@ -38,7 +38,7 @@ class Habits:
         search = self.bench.probes.survey()[0]
         with suppress(Violation):  # rollout.restores meets it again, and may know why.
             self.bench.search(search)
-        return bool(self.bench.watch(search.position.game).boards)
+        return bool(self.bench.watch(self.bench.suited(search).position.game).boards)
 
     @cached_property
     def calls_game(self) -> bool:
@@ -101,11 +101,12 @@ class Habits:
         )
 
     def describe(self) -> dict[str, str]:
+        described = {"players": "one"} if self.bench.alone else {}
         if not self.shows_tree:
-            return {"shows": "its move only"}
+            return described | {"shows": "its move only"}
         nodes = [node for tree in self.trees for node in tree.walk()[1:]]
         deep = any(node.children for node in nodes)
-        described = {"shows": "its tree" if deep else "the root's children"}
+        described["shows"] = "its tree" if deep else "the root's children"
         if self.shows_totals:
             first = self.conventions[0] if self.conventions else None
             described["view"] = first.view if first else "none fits"

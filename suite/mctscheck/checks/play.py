@@ -24,7 +24,11 @@ def finds_best(rule: str, screen: int = 1) -> Callable[[Explain], Explain]:
     def register(explain: Explain) -> Explain:
         @on_each(rule, lambda bench: probes_of(bench, rule, bench.probes.play(rule)), shrinks=False)
         def judge(bench: Bench, probe: Search) -> int:
-            best = facts_of(probe.position.game).best(probe.position.state)
+            facts, state = facts_of(probe.position.game), probe.position.state
+            # Without its opponent, a probe may no longer be one that sound engines solve.
+            if bench.alone and rule.startswith("play.") and facts.below[state].height > 1:
+                return 0
+            best = facts.best(state)
             if missed := misses(bench, probe, best, screen):
                 raise explain(missed)
             return 1

@@ -1,7 +1,7 @@
 """The searches that the checks run, on games that the suite builds to isolate one thing each."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import TYPE_CHECKING, Protocol
 
@@ -57,9 +57,10 @@ def searches(position: Position, budgets: Sequence[int], rng: Random) -> list[Se
     return [Search(position, n, seed) for n in sorted({max(n, least) for n in budgets})]
 
 
+@lru_cache(maxsize=512)
 def solo(table: Table) -> Table:
-    """The same game with every move player +1's."""
-    return Table(tuple(replace(row, player=1) for row in table.states))
+    """The same game with player -1's moves given to player +1."""
+    return replace(table, states=tuple(replace(r, player=abs(r.player)) for r in table.states))
 
 
 class TableProbes:

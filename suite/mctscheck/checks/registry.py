@@ -39,6 +39,8 @@ def load_checks() -> None:
 def judge(bench: Bench, case: Case) -> int:
     """Judge any case. A violation comes out with its rule, and the case that shows it."""
     try:
+        if case.searches:
+            case = Case(case.rule, tuple(map(bench.suited, case.searches)), case.steps)
         if case.steps and case.rule not in LIVE_RULES:
             from mctscheck.checks.live.rules import judge_steps
 

@@ -117,3 +117,9 @@ class Report(Struct, frozen=True, kw_only=True):
     convergence: tuple[Convergence, ...] = ()
     theorems: tuple[Proof, ...] = ()
     run: Run
+
+    def _repr_markdown_(self) -> str:
+        """How a notebook shows it."""
+        from mctscheck.reports.markdown import render
+
+        return render(self)

@@ -67,11 +67,7 @@ def diagnose(failures: Mapping[str, Found]) -> dict[str, str | None]:
     if signatures.get("play.win", "draw") != "draw" and "play.draw" in signatures:
         signatures["play.draw"] = None
     core = [rule for rule, sign in _CORE if rule in failures and sign in (None, signatures[rule])]
-    # Random steps mix operations, so the blame that they lay is less sure than a script's.
-    families = [
-        sorted(filter(failures.__contains__, family), key=lambda r: signatures[r] == "random")
-        for family in _FAMILIES
-    ]
+    families = [[rule for rule in family if rule in failures] for family in _FAMILIES]
     of_game = families[0]
     ranked = [*of_game, *core, *(rule for family in families for rule in family)]
     ranked += sorted(

@@ -23,6 +23,7 @@ Progress = Callable[[int, int], None]
 """Told the tasks done, and their number so far."""
 
 INTERRUPTED = "the run was interrupted"
+_DEFAULTS = {("selection", "uct"), ("players", "2")}
 _SHARES = {"quick": 1, "full": 2, "deep": 20}
 
 
@@ -47,7 +48,9 @@ class Examination:
             self._pool.start()
             self._run([Judge(rule) for rule in rules if rule.startswith("game.")], tasks)
             self._run(self._tasks(rules, measure, sound_game=not self._broken(tasks)), tasks)
-            unshrunk = filter(self._worth_shrinking, self._broken(tasks).values())
+            self._run(self._drives(rules, self._broken(tasks)), tasks)
+            # A warning is told in one line, so it is not worth shrinking.
+            unshrunk = [f for r, f in self._broken(tasks).items() if self._fails(r) and not f.final]
             self._run([Shrink(f.finding.case) for f in unshrunk if f.finding.case], tasks)
         except KeyboardInterrupt:
             self._stop(INTERRUPTED)
@@ -62,9 +65,8 @@ class Examination:
     def close(self) -> None:
         self._pool.close()
 
-    def _worth_shrinking(self, found: Found) -> bool:
-        """A warning is told in one line."""
-        return not found.final and (self.options.strict or RULES[found.rule].level == "must")
+    def _fails(self, rule: str) -> bool:
+        return self.options.strict or RULES[rule].level == "must"
 
     def _stop(self, why: str) -> None:
         self._stopped = why
@@ -72,11 +74,19 @@ class Examination:
 
     def _tasks(self, rules: Sequence[str], measure: bool, sound_game: bool) -> list[Task]:
         tasks: list[Task] = [Judge(rule) for rule in rules if not rule.startswith("game.")]
-        if self._pool.loaded and self._pool.loaded.offers and not LIVE_RULES.isdisjoint(rules):
-            tasks += map(Drive, range(_SHARES[self.options.effort]))
         if measure:
             tasks += [Survey(), Compare()] if sound_game else [Survey()]
         return tasks
+
+    def _drives(self, rules: Sequence[str], broken: dict[str, Found]) -> list[Task]:
+        """Random steps on an engine that is known to fail would only meet that fault again."""
+        loaded = self._pool.loaded
+        if not (loaded and loaded.offers) or LIVE_RULES.isdisjoint(rules):
+            return []
+        waived = loaded.declarations.waive
+        if any(self._fails(rule) and rule not in waived for rule in broken):
+            return []
+        return list(map(Drive, range(_SHARES[self.options.effort])))
 
     def _run(self, more: Sequence[Task], tasks: list[Task]) -> None:
         tasks += more
@@ -98,9 +108,7 @@ class Examination:
         broken: dict[str, Found] = {}
         for task, found in met:
             if found and (task == Judge(found.rule) or found.rule not in broken):
-                broken[found.rule] = (
-                    replace(found, signature="random") if isinstance(task, Drive) else found
-                )
+                broken[found.rule] = found
         shrunk: dict[str, Found] = {}
         for found in broken.values():
             outcome = outcomes.get(Shrink(found.finding.case)) if found.finding.case else None
@@ -158,4 +166,4 @@ def _in_words(declared: Declarations) -> dict[str, str]:
         return f"{value:.4g}" if isinstance(value, float) else str(value)
 
     given = {name: words(value) for name, value in msgspec.to_builtins(declared).items() if value}
-    return {name: value for name, value in given.items() if value != "uct"}
+    return {name: value for name, value in given.items() if (name, value) not in _DEFAULTS}

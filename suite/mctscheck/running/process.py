@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Pipe, wait
@@ -127,8 +128,9 @@ class Process:
             raise self._stop(f"the engine took more than {limit:,} MiB of memory", cause)
 
     def _stop(self, summary: str, cause: str) -> Lost:
+        family = self._family()
         self._child.send_signal(signal.SIGTERM)  # The worker writes its stacks, and ends.
-        self._await_end()
+        self._await_end(family)
         return Lost(summary, cause, self._evidence(), self._notice.case(), costly=True)
 
     def _death(self) -> Lost:
@@ -142,10 +144,10 @@ class Process:
             cause = "Something calls exit. Return a move, or raise an exception."
         return Lost(summary, cause, self._evidence(), self._notice.case(), costly=False)
 
-    def _await_end(self) -> None:
+    def _await_end(self, family: Sequence[psutil.Process] = ()) -> None:
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(1)
-        self._kill()
+        self._kill(family)
         if wait([self._output], 0):
             self._read_output()
 
@@ -165,8 +167,8 @@ class Process:
                 return [worker, *worker.children(recursive=True)]
         return []
 
-    def _kill(self) -> None:
-        for member in self._family():
+    def _kill(self, family: Sequence[psutil.Process] = ()) -> None:
+        for member in family or self._family():
             with suppress(psutil.Error):
                 member.kill()
         # The group also holds the descendants whose parents have ended.

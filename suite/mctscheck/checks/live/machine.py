@@ -66,7 +66,6 @@ def _step(operation: Operation, **numbers: strategies.SearchStrategy[int]) -> Ca
     def step(self: "LiveMachine", **drawn: int) -> None:
         self.take(Step(operation, **drawn))
 
-    step.__name__ = operation
     allowed = precondition(lambda self: self.session and possible(self.session, operation))
     ruled: Callable[..., None] = allowed(rule(**numbers)(step))  # type: ignore[call-overload]
     return ruled
@@ -80,6 +79,7 @@ class LiveMachine(RuleBasedStateMachine):
     session: Session | None = None
 
     search = _step("search", iterations=_iterations)
+    search_longer = _step("search", iterations=strategies.integers(8, 48))
     cancel = _step("cancel", iterations=_iterations, call=_calls)
     deadline = _step("deadline", call=strategies.integers(0, 48))
     converge = _step("converge")
@@ -94,7 +94,7 @@ class LiveMachine(RuleBasedStateMachine):
 
     def open(self, start: Search) -> None:
         self.teardown()
-        self.session = open_session(self.bench, start)
+        self.session = open_session(self.bench, self.bench.suited(start))
 
     def take(self, step: Step) -> None:
         session = self.session
