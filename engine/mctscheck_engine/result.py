@@ -19,7 +19,7 @@ class SearchResult(Result):
         version: int | None,
         *,
         visits: dict[int, int],
-        odds: dict[int, float],
+        temperature: float,
         seconds: float,
         cancelled: bool,
         compiled: bool,
@@ -28,8 +28,7 @@ class SearchResult(Result):
         self._tree = tree
         self.visits = visits
         """N for each legal action."""
-        self.odds = odds
-        """The probability with which the final rule takes each action."""
+        self._temperature = temperature
         self.seconds = seconds
         """On the search's clock."""
         self.cancelled = cancelled
@@ -47,6 +46,12 @@ class SearchResult(Result):
         self._tree = tree
 
     @property
+    def odds(self) -> dict[int, float]:
+        """The probability with which the final rule takes each action."""
+        certain = {action: float(action == self.action) for action in self.visits}
+        return _tempered(self.visits, self._temperature) or certain
+
+    @property
     def seconds_per_iteration(self) -> float | None:
         return self.seconds / self.iterations if self.iterations else None
 
@@ -55,18 +60,17 @@ class SearchResult(Result):
         return f"SearchResult(action={self.action}, iterations={self.iterations}{version})"
 
 
-def move_odds(visits: dict[int, int], temperature: float) -> dict[int, float]:
+def pick_move(visits: dict[int, int], temperature: float, rng: Random | None) -> int | None:
     """The final rule. With no temperature or no visit: the most visited, lowest action first."""
-    most = max(visits.values(), default=0)
-    if temperature == 0 or most == 0:
-        best = max(visits, key=visits.__getitem__, default=None)
-        return {action: float(action == best) for action in visits}
+    if rng and (odds := _tempered(visits, temperature)):
+        return rng.choices(list(odds), list(odds.values()))[0]
+    return max(visits, key=visits.__getitem__, default=None)
+
+
+def _tempered(visits: dict[int, int], temperature: float) -> dict[int, float] | None:
+    if temperature == 0 or not any(visits.values()):
+        return None
+    most = max(visits.values())
     weights = {action: (n / most) ** (1 / temperature) for action, n in visits.items()}
     total = sum(weights.values())
     return {action: weight / total for action, weight in weights.items()}
-
-
-def pick_move(odds: dict[int, float], rng: Random | None) -> int | None:
-    if odds and rng:
-        return rng.choices(list(odds), list(odds.values()))[0]
-    return max(odds, key=odds.__getitem__, default=None)

@@ -8,10 +8,10 @@ from threading import Thread, get_ident
 from time import monotonic
 from typing import Any, Unpack
 
-from mctscheck_engine.budget import Budget
+from mctscheck_engine.budget import UNLIMITED, Budget
 from mctscheck_engine.export import export
 from mctscheck_engine.options import Options, make_plan, whole
-from mctscheck_engine.result import SearchResult, move_odds, pick_move
+from mctscheck_engine.result import SearchResult, pick_move
 from mctscheck_engine.tree import ROOT, children, find_child
 from mctscheck_engine.worker import Worker
 from mctscheck_spec.game import CHANCE, Game, InputError, State
@@ -39,11 +39,22 @@ def search(
         raise InputError("a search needs a limit: give iterations or seconds")
     searcher = Searcher(game, state, seed, options)
     budget = Budget.from_now(iterations, seconds, clock)
-    if searcher.plan.compiled or (searcher.plan.compiled is None and seconds is not None):
-        searcher.compile_if_wanted()
+    wish = searcher.plan.compiled
+    if wish or (wish is None and _pays_before_the_clock(game, budget)):
+        searcher.compile()
         budget = budget._replace(started=clock())
-    may_compile = searcher.plan.compiled is None and seconds is None
+    may_compile = wish is None and seconds is None
     return searcher.run(budget, Stop(searcher.plan.threads), may_compile=may_compile)
+
+
+def _pays_before_the_clock(game: Game[Any], budget: Budget) -> bool:
+    """A timed search cannot stop midway to compile, so it is charged its whole time beforehand."""
+    if budget.seconds is None:
+        return False
+    account = fast.account("search", game)
+    if budget.clock is monotonic and budget.iterations == UNLIMITED:
+        account.seconds += budget.seconds
+    return account.pays()
 
 
 class Stop:
@@ -78,11 +89,6 @@ class Searcher:
             worker.compile(self.state, Stop(1).flags[0], rerooting=rerooting)
         fast.account("search", self.game).settle()
 
-    def compile_if_wanted(self) -> None:
-        """Compile before the clock starts. Timed searches do not know their cost beforehand."""
-        if self.plan.compiled or fast.account("search", self.game).pays():
-            self.compile()
-
     def advance(self, action: int | None, state: Any) -> bool:
         """Move the root to `state`. Returns whether `action` led there through the tree."""
         found = [
@@ -112,14 +118,13 @@ class Searcher:
         for tree in (worker.tree for worker in self._workers if visits):
             for child in children(tree, ROOT):
                 visits[tree.action[child]] += tree.visits[child]
-        odds = move_odds(visits, self.plan.temperature)
         return SearchResult(
-            pick_move(odds, self._move_rng),
+            pick_move(visits, self.plan.temperature, self._move_rng),
             self._exporter(inf, final=True) if version is None else self.export(1),
             self._root_visits() - before,
             version,
             visits=visits,
-            odds=odds,
+            temperature=self.plan.temperature,
             seconds=budget.clock() - budget.started,
             cancelled=stop.flags[0][0] != 0,
             compiled=self._workers[0].compiled,

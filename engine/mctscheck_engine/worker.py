@@ -34,7 +34,7 @@ from mctscheck_spec.games.compilable import Flag, heed_signals
 FIRST_TRIAL = 16
 """Iterations that are timed to foresee what the rest would cost."""
 
-FIRST_SLOTS = {False: 128, True: 2300}
+FIRST_SLOTS = {False: 1, True: 2300}
 """Interpreted and compiled: as many as cost less to clear than growing would."""
 
 

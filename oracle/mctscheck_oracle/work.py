@@ -74,11 +74,7 @@ class Work:
                 self._account.settle()
             limit = self._limit or MAX_POSITIONS[bool(self._compiled)]
             room = limit if isinstance(self.memo, NoMemo) else self._make_room(depth, limit)
-            began = thread_time()
-            loop = self._compiled or self._loop
-            depth, pair = loop(self._loop_game, state, task, self.memo, self._flag, room)
-            if self._account:
-                self._account.seconds += thread_time() - began
+            depth, pair = self._run_slice(self._loop_game, state, task, self.memo, self._flag, room)
             if depth == 0:
                 return pair
             if room == limit:
@@ -92,6 +88,14 @@ class Work:
     def get(self, state: Any) -> Pair | None:
         known, pair = self.memo.get(self._loop_game, state)
         return pair if known else None
+
+    def _run_slice(self, *arguments: Any) -> tuple[int, Pair]:
+        if self._compiled or not self._account:
+            return (self._compiled or self._loop)(*arguments)
+        began = thread_time()
+        outcome = self._loop(*arguments)
+        self._account.seconds += thread_time() - began
+        return outcome
 
     def _compile(self, state: Any, task: Any) -> None:
         game, memo = fast.compiled_game(self.game), keyed_memo(FIRST_SLICE)

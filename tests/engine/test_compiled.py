@@ -107,6 +107,12 @@ def test_a_search_that_is_compiled_midway_keeps_its_course(monkeypatch):
     assert result.compiled and result.tree == search(game, 0, 500, 1, compiled=False).tree
 
 
+def test_timed_searches_are_compiled_once_their_time_adds_up(monkeypatch):
+    monkeypatch.setattr("mctscheck_spec.games.fast.WORTH_SECONDS", 0.0015)
+    game = from_sketch([1, -1])
+    assert [search(game, seconds=0.001).compiled for _ in range(2)] == [False, True]
+
+
 @pytest.mark.parametrize("way", ["cancel", "ctrl-c"])
 def test_a_playout_that_would_take_years_is_stopped(way, monkeypatch):
     engine, flag = Engine(ENDLESS, compiled=True), new_flag()

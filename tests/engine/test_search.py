@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mctscheck_engine import search
-from mctscheck_engine.result import move_odds
+from mctscheck_engine.result import pick_move
 from mctscheck_spec.build import from_sketch
 from mctscheck_spec.game import InputError
 from mctscheck_spec.games import load_game
@@ -59,8 +59,8 @@ def test_the_tree_is_the_contracts(game, iterations, seed):
 
 
 def test_the_move_is_the_most_visited_and_then_the_lowest():
-    assert move_odds({1: 1, 4: 100, 6: 100}, 0) == {1: 0, 4: 1, 6: 0}
-    assert search(STONES, None, 0).action == 1
+    assert pick_move({1: 1, 4: 100, 6: 100}, 0, None) == 4
+    assert search(STONES, None, 0, compiled=False).odds == {1: 1, 2: 0}
 
 
 def test_a_finished_game_backs_up_only_the_root():

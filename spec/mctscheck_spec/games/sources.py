@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Collection, Hashable, Iterator
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -39,7 +40,7 @@ class Sources:
     """The functions and methods that `entry` can reach, given arguments of `classes`."""
 
     def __init__(self, entry: FunctionType, classes: list[type], replaced: Collection[Any]) -> None:
-        self._methods: list[tuple[type, str]] = []
+        self._methods: set[tuple[type, str]] = set()
         self._functions = [entry]
         self._fields = [vars(cls).get("_fields") for cls in classes]
         for function in self._functions:
@@ -48,7 +49,7 @@ class Sources:
             for name in _names(function.__code__):
                 for cls in classes:
                     if isinstance(method := getattr(cls, name, None), FunctionType):
-                        self._methods.append((cls, name))
+                        self._methods.add((cls, name))
                         helpers.append(method)
             self._functions += [f for f in dict.fromkeys(helpers) if f not in self._functions]
         self.callees = self._functions[1:]
@@ -81,16 +82,20 @@ def _is_own(thing: Any) -> bool:
     return str(thing.__module__).startswith(OWN_PACKAGES)
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
+@lru_cache(maxsize=1024)
+def _names(code: CodeType) -> tuple[str, ...]:
+    inner = [each for each in code.co_consts if isinstance(each, CodeType)]
+    return *code.co_names, *(name for each in inner for name in _names(each))
+
+
+@lru_cache(maxsize=1024)
+def _instructions(code: CodeType) -> Any:
+    return code.co_code, code.co_names, [_content(each) for each in code.co_consts]
 
 
 def _free_values(function: FunctionType) -> Iterator[tuple[str, Any]]:
     """What `function` reads from outside: globals, their modules' attributes, and closures."""
-    names = list(_names(function.__code__))
+    names = _names(function.__code__)
     for name in filter(function.__globals__.__contains__, names):
         value = function.__globals__[name]
         if not isinstance(value, ModuleType):
@@ -110,5 +115,5 @@ def _content(thing: Any) -> Any:
         ]
         return _content(thing.__code__), thing.__defaults__, outside
     if isinstance(thing, CodeType):
-        return thing.co_code, thing.co_names, [_content(each) for each in thing.co_consts]
+        return _instructions(thing)
     return thing.tobytes() if hasattr(thing, "tobytes") else repr(thing)
