@@ -69,7 +69,8 @@ def _finite(text: str) -> float:
     number = float(text)
     if not math.isfinite(number):
         raise InputError(f"{text} is not a finite number")
-    return number
+    # JSON has one kind of number, and many programs write a player or an index as 1.0.
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def _refuse_deep_nesting(data: Any) -> None:

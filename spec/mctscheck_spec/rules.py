@@ -128,7 +128,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "tree.conservation",
             "should",
             "A new root's N is the budget and the sum over its children; other inner nodes hold "
-            "one sample more than their children.",
+            "one sample more than their children. A reused root grows by the budget.",
             (Need.TREE,),
             theorems=("sum.fresh-root", "sum.one-own-sample"),
         ),

@@ -96,7 +96,7 @@ def _mutants_of(file):
 def _read(file, result):
     added = re.findall(r"^\+(?!\+\+)(.*)", result["diff"], re.MULTILINE)
     removed = re.findall(r"^-(?!--)(.*)", result["diff"], re.MULTILINE)
-    line = added[0].strip() if added else f"(without {removed[0].strip()})"
+    line = added[0].strip() if added else f"(without {''.join(removed).strip()})"
     if result["test_outcome"] == "survived":
         return Mutant(file, line.split("  #")[0], None)
     rule = re.search(r"Fix first: (\S+)", result["output"])

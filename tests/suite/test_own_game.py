@@ -43,6 +43,7 @@ def test_a_feature_that_the_engine_lacks_is_not_held_against_it():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
     text = json.dumps(EXAMPLE, indent=1).replace("roll", "würfeln 🎲").replace("\n", "\r\n")
+    text = text.replace('"player": 1,', '"player": 1.0,')
     (tmp_path / "g.json").write_bytes(text.encode(encoding))
     game = open_game(str(tmp_path / "g.json"))
     assert tabulate(game) == tabulate(open_game(f"{ROOT}/examples/gamble.json"))

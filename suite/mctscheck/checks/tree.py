@@ -1,9 +1,9 @@
 """tree.*: what every tree must be, whatever the search did."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from mctscheck.cases import Search
+from mctscheck.cases import Case, Search, Step
 from mctscheck.checks.bench import Bench
 from mctscheck.checks.conventions import (
     CONTRACT,
@@ -13,9 +13,10 @@ from mctscheck.checks.conventions import (
     nearest,
     with_totals,
 )
-from mctscheck.checks.registry import on_all, on_each
+from mctscheck.checks.registry import on_all, on_cases, on_each
 from mctscheck.checks.shown import Shown
 from mctscheck.checks.violation import Violation
+from mctscheck_spec.needs import Need
 
 FEW_SAMPLES = 32
 """Engines that expand a node only after some visits wait for fewer than this."""
@@ -105,8 +106,18 @@ def _cause_of(misfits: list[Misfit], convention: Convention) -> str | None:
     return None
 
 
-@on_each("tree.conservation", _trees)
-def conservation(bench: Bench, search: Search) -> int:
+def _fresh_then_reused(bench: Bench) -> Iterator[Case]:
+    yield from (Case("tree.conservation", (search,)) for search in bench.probes.trees)
+    if Need.REUSE in bench.engine.offers:
+        for search in bench.probes.noisy(2):
+            steps = Step("search", 30), Step("play"), Step("search", 12), Step("search", 5)
+            yield Case("tree.conservation", (search,), steps)
+
+
+@on_cases("tree.conservation", _fresh_then_reused)
+def conservation(bench: Bench, case: Case) -> int:
+    """A case with steps does not come here: the live checks judge it."""
+    search = case.searches[0]
     tree = bench.tree(search)
     cause = (
         "The contract counts each iteration once at the root, and plays out once from a new node."

@@ -190,3 +190,9 @@ class PoolNeverEmptied(Reusing):
     def new_node(self, *description):
         self.pool.append(super().new_node(*description))
         return self.pool[-1]
+
+
+@faulty("tree.conservation", "Reused visits are counted against the budget.")
+class ReusedVisitsUseUpBudget(Reusing):
+    def think(self, iterations):
+        super().think(iterations - self.root.visits)

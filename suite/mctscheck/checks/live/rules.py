@@ -24,7 +24,7 @@ def judge_steps(bench: Bench, case: Case) -> int:
         raise Unjudged("the case has steps, which need a live engine")
     arose: Counter[str] = Counter()
     try:
-        _run(bench, case.searches[0], case.steps, arose)
+        _run(bench, case, case.searches[0], arose)
     except Violation as violation:
         if violation.signature != "statistical" or _recurs(bench, case, violation):
             raise
@@ -40,13 +40,14 @@ def on_steps(rule: str, scripts: Scripts, judge: Judge = judge_steps, shrinks: b
     on_cases(rule, cases, shrinks=shrinks)(judge)
 
 
-def _run(bench: Bench, start: Search, steps: Sequence[Step], arose: Counter[str]) -> None:
+def _run(bench: Bench, case: Case, start: Search, arose: Counter[str]) -> None:
     from mctscheck.checks.live.driver import open_session, take
     from mctscheck.checks.live.session import Abandoned
 
     session = open_session(bench, start)
+    session.exact_budget = case.rule == "tree.conservation"
     with suppress(Abandoned):
-        for step in steps:
+        for step in case.steps:
             take(session, step)
     arose += session.arose
 
@@ -57,7 +58,7 @@ def _recurs(bench: Bench, case: Case, first: Violation) -> bool:
 
     def trial() -> Violation | None:
         try:
-            _run(bench, replace(start, seed=rng.randrange(SEEDS)), case.steps, Counter())
+            _run(bench, case, replace(start, seed=rng.randrange(SEEDS)), Counter())
         except Violation as violation:
             if violation.signature != "statistical":
                 raise

@@ -38,6 +38,8 @@ class Session:
         self.story: list[str] = []
         self.arose: Counter[str] = Counter()
         """By rule, how often its situation really came about."""
+        self.exact_budget = False
+        """Whether stopping early is held against the engine, as only a should-rule does."""
         self.looks = True
         """Whether trees are read."""
         self.tree: Shown | None = None

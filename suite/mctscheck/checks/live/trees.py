@@ -73,6 +73,10 @@ def require_grown(
             violation.rule = mismatch or "budget.iterations"
             violation.cause = cause_of(violation.rule) or violation.cause
             raise
+    if session.exact_budget and before and not stopped and gained != budget:
+        summary = f"a budget of {budget} raised a reused root's N by {gained:g}"
+        cause = "Run the whole budget, on top of the visits that were kept."
+        raise Violation(summary, cause, node=after, rule="tree.conservation")
     _require_whole_paths(session, before, after, stopped)
     # A search may stop early where its move is forced, proven, or too far ahead to be caught.
     due = (budget or 0) > after.n and len(after.row.actions) > 1 and not stopped
