@@ -57,7 +57,7 @@ def test_every_position(benchmark, width, count, who):
     def run():
         return len(solve_all(game)) if who == "mctscheck" else count_by_plain_minimax(width, 4)
 
-    assert benchmark.pedantic(run, rounds=20 if width == 4 else 2) == count
+    assert benchmark.pedantic(run, rounds=20 if width == 4 else 3) == count
 
 
 @pytest.mark.parametrize("who", SOLVERS)

@@ -115,7 +115,7 @@ def keyed_memo(positions: int) -> KeyedMemo:
     """An empty memo with a capacity of at least `positions`."""
     import numpy as np
 
-    width = (positions * 4 // 3).bit_length()
+    width = ((4 * positions - 1) // 3).bit_length()
     words = np.zeros(ROW << width, np.int64)
     return KeyedMemo(words.data, words.view(float).data, 62 - width, array("q", [0]))
 

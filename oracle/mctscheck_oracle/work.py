@@ -112,7 +112,10 @@ class Work:
         if not isinstance(self.memo, KeyedMemo):
             return min(used + step, limit)
         if used >= capacity(self.memo):
-            old, self.memo = self.memo, keyed_memo(min(used * (4 if used < 2**22 else 2), limit))
+            # Boldly while that is cheap: copying costs time, and fresh memory more.
+            held = capacity(self.memo)
+            wanted = max(used + 1, held * (8 if held < 2**20 else 4 if held < 2**22 else 2))
+            old, self.memo = self.memo, keyed_memo(min(wanted, limit))
             arguments = old, self.memo, self._flag
             fast.compiled_function(copy_rows, (), arguments)(*arguments)
         return min(used + step, capacity(self.memo), limit)
