@@ -69,7 +69,10 @@ class OneGameProbes:
         rng = self.bench.rng("trees")
         late = self._spread(self._usable(self._late), self.bench.options.scaled(48))
         found = [s for p in late for s in searches(p, [rng.choice((4, 12, 30, 100))], rng)]
-        return found + self.bandits + searches(late[-1], [1500], rng)
+        # Long searches: for large counts, and for trees that are deep or wide.
+        for position in (late[0], late[-1], self._early[0]):
+            found += searches(position, [1500], rng)
+        return found + self.bandits
 
     @cached_property
     def bandits(self) -> list[Search]:
