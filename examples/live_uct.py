@@ -2,8 +2,9 @@
 
 import random
 
-from mctscheck import Result, adapter
 from plain_uct import C, TreeNode, back_up, export, select
+
+from mctscheck import Result, adapter
 
 
 @adapter(c=C)

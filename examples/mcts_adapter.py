@@ -5,6 +5,7 @@ import random
 from mcts.base.base import BaseState
 from mcts.searcher.mcts import MCTS
 from mcts_export import export
+
 from mctscheck import Result, adapter
 
 

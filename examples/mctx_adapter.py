@@ -4,8 +4,9 @@ from functools import partial
 
 import jax
 import mctx
-from mctscheck import Result, adapter
 from mctx_model import build_model, export, round_up, run
+
+from mctscheck import Result, adapter
 
 SUPPORTS = {"evaluator", "extra_turns", "graded", "single_agent"}
 MUZERO = partial(mctx.muzero_policy, dirichlet_fraction=0.0, temperature=0.0)

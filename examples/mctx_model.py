@@ -8,6 +8,7 @@ from typing import NamedTuple
 import jax.numpy as jnp
 import mctx
 import numpy as np
+
 from mctscheck import Node, as_arrays
 
 

@@ -4,6 +4,7 @@ import random
 
 from mcts import mcts
 from mcts_export import export
+
 from mctscheck import Result, adapter
 
 

@@ -1,11 +1,12 @@
 """OpenSpiel's bots. Not `graded`: they prefer any proven gain to a better unproven move."""
 
 import pyspiel
-from mctscheck import adapter
 from numpy.random import RandomState
 from open_spiel.python.algorithms.ismcts import ISMCTSBot
 from open_spiel.python.algorithms.mcts import MCTSBot, RandomRolloutEvaluator
 from open_spiel_game import SpielGame, result
+
+from mctscheck import adapter
 
 C = 2.0
 
@@ -21,12 +22,11 @@ def python_bot(game, iterations, seed, solve):
 
 
 def adapt(make_bot, solve):
-    @adapter(c=C, supports={"chance", "extra_turns", "single_agent"})
     def search(game, state, iterations, seed):
         game = SpielGame(game, state)
         return result(make_bot(game, iterations, seed, solve).mcts_search(game.new_initial_state()))
 
-    return search
+    return adapter(c=C, supports={"chance", "extra_turns", "single_agent"})(search)
 
 
 cpp, cpp_solver = adapt(cpp_bot, solve=False), adapt(cpp_bot, solve=True)

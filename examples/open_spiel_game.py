@@ -1,6 +1,7 @@
 """The suite's game as an OpenSpiel game, and its tree as a Result. Players +1, -1 become 0, 1."""
 
 import pyspiel
+
 from mctscheck import Result, export_tree
 
 Type = pyspiel.GameType

@@ -5,8 +5,15 @@ from importlib import import_module
 
 from mctscheck import adapter, load_game
 from mctscheck.declarations import declarations_of
+from mctscheck.entry.board import Board
 
-GAME = load_game("tictactoe")
+
+class TicTacToe(type(load_game("tictactoe"))):
+    def board(self, state):
+        return Board(self, state)
+
+
+GAME = TicTacToe()
 
 
 def target_of(entry):

@@ -4,18 +4,21 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from mctscheck.cases import Position, Search
+from mctscheck.cases import Case, Position, Search
 from mctscheck.checks.bench import Answer, Bench
 from mctscheck.checks.facts import facts_of
+from mctscheck.checks.live.scripts import cancels_everywhere
 from mctscheck.checks.probes import SEEDS
-from mctscheck.checks.registry import on_each
+from mctscheck.checks.registry import on_cases, on_each
 from mctscheck.checks.samples import Samples, unlike_random_play
 from mctscheck.checks.sketches import after, buried
 from mctscheck.checks.statistics import mean_margin
 from mctscheck.checks.violation import Unjudged, Violation
 from mctscheck.entry.watched import WatchedGame
+from mctscheck.reports.text import counted
 from mctscheck_oracle import random_play
 from mctscheck_spec.build import Sketch, from_sketch
+from mctscheck_spec.needs import Need
 
 _PLAYOUTS = 600
 _SHORT = 10
@@ -29,14 +32,19 @@ def legal(bench: Bench, search: Search) -> int:
     return 1
 
 
-def _smallest_first(bench: Bench) -> Iterator[Search]:
-    """Building the other probes takes searches, which a spoilt board would break."""
-    yield bench.probes.survey()[0]
-    yield from bench.probes.trees
+def _whole_then_cancelled(bench: Bench) -> Iterator[Case]:
+    # Building the other probes takes searches, which a spoilt board would break.
+    yield Case("rollout.restores", (bench.probes.survey()[0],))
+    yield from (Case("rollout.restores", (search,)) for search in bench.probes.trees)
+    if Need.CANCEL in bench.engine.offers:
+        for position, steps in cancels_everywhere(bench, []):
+            yield Case("rollout.restores", (Search(position, 0, 0),), tuple(steps))
 
 
-@on_each("rollout.restores", _smallest_first)
-def restores(bench: Bench, search: Search) -> int:
+@on_cases("rollout.restores", _whole_then_cancelled)
+def restores(bench: Bench, case: Case) -> int:
+    """A case with steps does not come here: the live checks judge it."""
+    search = case.searches[0]
     game = bench.watch(search.position.game)
     try:
         bench.search(search)
@@ -55,8 +63,9 @@ def require_restored(game: WatchedGame, lines: list[list[int]], position: Positi
     for index, board in enumerate(game.boards):
         before = lines[index] if index < len(lines) else board.line[:1]
         if board.line != before:
+            moves = counted(abs(len(board.line) - len(before)), "move")
             raise Violation(
-                f"the board is left {len(board.line) - len(before)} moves from where it was",
+                f"the board is left {moves} from where it was",
                 "A push() has no pop() on some path: an early return, or the playout's moves.",
                 position=position,
                 rule="rollout.restores",
