@@ -32,6 +32,7 @@ from mctscheck_spec.needs import Need
 from mctscheck_spec.table import Table
 
 # A call may take the time-out, plus this many times what the engine's speed so far predicts.
+_NO_LOGARITHM = ("math domain error", "expected a positive input")
 _PATIENCE = 10
 # So that a silent program is reported by the wire, which can quote it, and not as a hang.
 _GRACE = 0.4
@@ -255,7 +256,12 @@ def crash(error: BaseException) -> Violation:
         signature = "silence" if isinstance(error, Silence) else None
         return Violation(str(error), error.mend, error.log, signature=signature)
     lines = where_raised(error)
-    cause = "Mend the line above." if lines else None
+    cause = None
+    if isinstance(error, ZeroDivisionError) or str(error).startswith(_NO_LOGARITHM):
+        cause = (
+            "A count is 0 there: a child is scored before its first visit, or the backup misses "
+            "a node, such as the root."
+        )
     return Violation(f"the engine raised {headline(error)}", cause, lines)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mctscheck.cases import Position, Step
 from mctscheck.checks.bench import Bench
 from mctscheck.checks.live.rules import Script, on_steps
-from mctscheck.checks.live.scripts import MOVE, cancels_everywhere, search
+from mctscheck.checks.live.scripts import MOVE, cancels_everywhere, level_positions, search
 from mctscheck.checks.live.searching import LONG_PLAYOUT
 from mctscheck.checks.sketches import after
 from mctscheck.checks.violation import Unjudged
@@ -21,9 +21,15 @@ def _long_playouts(bench: Bench) -> Iterator[Script]:
         yield position, [Step("cancel", 3, call=call)]
 
 
-on_steps(
-    "cancel.atomic", lambda bench: cancels_everywhere(bench, [], [search(8)], [search(12), MOVE])
-)
+def _then_each_kind_of_search(bench: Bench) -> Iterator[Script]:
+    yield from cancels_everywhere(bench, [], [search(8)], [search(12), MOVE])
+    # Each way to begin a search must clear the flag. A cancel in call 0 never lands.
+    for position in level_positions(bench):
+        for following in (Step("cancel", 16, call=0), Step("deadline", call=90)):
+            yield position, [Step("cancel", 3, call=2), following]
+
+
+on_steps("cancel.atomic", _then_each_kind_of_search)
 on_steps("cancel.answer", lambda bench: cancels_everywhere(bench, [search(8)], []))
 on_steps("cancel.quiescent", lambda bench: cancels_everywhere(bench, [search(4)]))
 on_steps("cancel.prompt", _long_playouts, shrinks=False)

@@ -54,7 +54,7 @@ def weights(bench: Bench, search: Search) -> int:
     for state in reversed(table.bottom_up):
         if state in outcome_of:
             outcome_of.update(dict.fromkeys(table.states[state].successors, outcome_of[state]))
-    drawn = Counter(outcome_of[s] for s in samples.scored.elements() if s in outcome_of)
+    drawn = Counter(outcome_of[s] for s in samples.scored if s in outcome_of)
     node = tree.child(action) if tree else None
     if node and node.visited:
         drawn = Counter({child.action: round(child.n) for child in node.visited})

@@ -98,8 +98,4 @@ def with_totals(trees: Iterable[Shown]) -> list[Shown]:
 
 def nearest(nodes: list[Shown], among: Iterable[Convention]) -> tuple[Convention, list[Misfit]]:
     """The convention that leaves the fewest nodes unexplained, and those nodes."""
-    among = tuple(among)
-    for convention in among:
-        if convention.fits(nodes):
-            return convention, []
     return min(((each, each.misfits(nodes)) for each in among), key=lambda pair: len(pair[1]))

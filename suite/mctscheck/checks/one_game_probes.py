@@ -1,8 +1,10 @@
 """Positions of one fixed game that do the work of the suite's own probes."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
+from math import sqrt
+from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
 from mctscheck.cases import Position, Search
@@ -63,6 +65,13 @@ class OneGameProbes:
         return [
             Search(positions[i % len(positions)], 30, rng.randrange(SEEDS)) for i in range(count)
         ]
+
+    def lopsided(self) -> list[Search]:
+        """Where playouts that never take the first action, or the last, stray furthest."""
+        rng, late = self.bench.rng("lopsided"), self._usable(self._late)
+        parts = slice(1, None), slice(-1)
+        found = [max(late, key=partial(_playout_bias, part)) for part in parts]
+        return [Search(position, 0, rng.randrange(SEEDS)) for position in found]
 
     @cached_property
     def trees(self) -> list[Search]:
@@ -129,6 +138,17 @@ class OneGameProbes:
             half = (count + 1) // 2
             spread += list(islice(seated[:: -max(1, len(seated) // half)], half))
         return sorted(spread, key=lambda position: len(position.game.states))
+
+
+def _playout_bias(part: slice, position: Position) -> float:
+    """How far the children's first samples stray if playouts take only `part` of the actions."""
+    table, expected = position.game, dict[int, float]()
+    for state in table.bottom_up:
+        successors = table.states[state].successors
+        taken = [expected[successor] for successor in successors[part] or successors]
+        expected[state] = fmean(taken) if taken else table.payoff(state)
+    children, uniform = table.states[position.state].successors, facts_of(table).random_play
+    return abs(sum(expected[child] - uniform[child] for child in children)) / sqrt(len(children))
 
 
 def _by_random_play(moves: Moves) -> float:

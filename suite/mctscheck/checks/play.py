@@ -12,6 +12,7 @@ from mctscheck_oracle import random_play
 
 Explain = Callable[[Misses], Violation]
 
+_FEW_VISITS = 10
 COOPERATIVE = (
     "Selection maximises the root player's value at every level. Negate it where the opponent "
     "moves, in selection or in the backup but not in both."
@@ -49,11 +50,12 @@ def win(missed: Misses) -> Violation:
         return missed.violation(
             "Narrow nodes are right, so some actions of a wide one are never tried or never chosen."
         )
+    cause = "The outcome's sign, or the choice of the final move, is wrong."
     if position.mover < 0 and not position.origin:
-        return missed.violation(
-            "It is right as player +1. payoff() is for player +1: negate it for player -1."
-        )
-    return missed.violation(None, "The outcome's sign, or the choice of the final move, is wrong.")
+        cause = "It is right as player +1. payoff() is for player +1: negate it for player -1."
+    violation = missed.violation(cause)
+    violation.signature = "inverted"
+    return violation
 
 
 @finds_best("play.opponent")
@@ -65,7 +67,7 @@ def opponent(missed: Misses) -> Violation:
         favourite = max(node.visited, key=lambda child: child.n)
         opposed = node.row.player == -position.mover
         helpful = opposed and favourite.action not in facts.best(node.state)
-        if helpful and favourite.n > 0.8 * node.passed_down:
+        if helpful and favourite.n > max(0.8 * node.passed_down, _FEW_VISITS):
             violation = missed.violation(
                 COOPERATIVE,
                 f"At the opponent's node, {favourite.n:,.0f} of {node.passed_down:,.0f} visits "

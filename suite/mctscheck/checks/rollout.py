@@ -1,6 +1,5 @@
 """rollout.*: what an engine asks of the game."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -8,9 +7,10 @@ from mctscheck.cases import Case, Position, Search
 from mctscheck.checks.bench import Answer, Bench
 from mctscheck.checks.facts import facts_of
 from mctscheck.checks.live.scripts import cancels_everywhere
+from mctscheck.checks.one_game_probes import OneGameProbes
 from mctscheck.checks.probes import SEEDS
 from mctscheck.checks.registry import on_cases, on_each
-from mctscheck.checks.samples import Samples, unlike_random_play
+from mctscheck.checks.samples import Samples, too_alike, unlike_random_play
 from mctscheck.checks.sketches import after, buried
 from mctscheck.checks.statistics import mean_margin
 from mctscheck.checks.violation import Unjudged, Violation
@@ -23,6 +23,7 @@ from mctscheck_spec.needs import Need
 _PLAYOUTS = 600
 _SHORT = 10
 _UNIFORM = "Choose each playout move uniformly from actions(), until the game is over."
+_RESEEDED = "The generator is seeded again, or copied, in each iteration. Seed it once a search."
 
 
 @on_each("rollout.legal", lambda bench: bench.probes.trees)
@@ -76,11 +77,12 @@ def require_restored(game: WatchedGame, lines: list[list[int]], position: Positi
 def _playout_games(bench: Bench) -> Iterator[Search]:
     """Wide layers that the tree cannot cross, and then the choices that are counted."""
     rng = bench.rng("playouts")
-    if bench.declared.games:
-        for search in bench.probes.noisy(4):
+    if isinstance(probes := bench.probes, OneGameProbes):
+        for search in probes.noisy(4) + probes.lopsided():
             yield Search(search.position, len(search.position.actions) + 1, search.seed)
         return
     lasts: list[Sketch] = [[1, -1], [-1, 0, 1], [[1, -1], [-1, 1]], [1, 1, -1, -1, -1]]
+    lasts.append([1, -1] * 6)  # Among many ends, few independent playouts meet.
     for layers, last in enumerate([*lasts, after(150, [1, 1, -1])]):
         table = from_sketch(buried(last, _SHORT + layers % 2), rng.choice((1, -1)), rng)
         iterations = _PLAYOUTS if last in lasts else 2 * _SHORT
@@ -95,26 +97,28 @@ def uniform(bench: Bench, search: Search) -> int:
         raise Unjudged("applies to engines that score leaves by playouts and share no nodes")
     table = search.position.game
     runs = _short_searches(bench, search)
-    ends = sum((scored for _, scored in runs), Counter[int]())
-    if ends.total() >= search.iterations / 2:
+    ends = [end for _, scored in runs for end in scored]
+    if len(ends) >= search.iterations / 2:
         if summary := unlike_random_play(table, ends):
             raise Violation(summary, _UNIFORM)
+        if summary := too_alike(table, [scored for _, scored in runs]):
+            raise Violation(summary, _RESEEDED)
         return 1
     if runs[0][0].calls > _SHORT and not ends:
         raise Violation("no playout reached the end of the game", _UNIFORM)
     return _judge_mean(bench, [answer for answer, _ in runs])
 
 
-def _short_searches(bench: Bench, search: Search) -> list[tuple[Answer, Counter[int]]]:
+def _short_searches(bench: Bench, search: Search) -> list[tuple[Answer, list[int]]]:
     """The budget in searches too short for a tree to reach, and so steer, the counted choices."""
 
-    def run(iterations: int, seed: int) -> tuple[Answer, Counter[int]]:
+    def run(iterations: int, seed: int) -> tuple[Answer, list[int]]:
         samples = Samples()
         answer = bench.search(Search(search.position, iterations, seed), hook=samples)
         return answer, samples.ends(search.position.game)
 
     runs = [run(_SHORT, search.seed // 2 + n) for n in range(search.iterations // _SHORT)]
-    if len({(answer.digest, frozenset(ends.items())) for answer, ends in runs}) == 1:
+    if len({(answer.digest, tuple(ends)) for answer, ends in runs}) == 1:
         return [run(search.iterations, search.seed)]  # An engine with a fixed seed.
     return runs
 
@@ -149,7 +153,7 @@ def _judge_first_samples(bench: Bench, search: Search) -> int:
                 excess += total - float(expected[child.state])
                 samples += 1
     if samples and abs(excess / samples) > mean_margin(samples):
-        summary = f"playouts score {excess / samples:+.2f} more for player +1 than uniform play"
+        summary = f"the playouts' mean for player +1 is {excess / samples:+.2f} from uniform play's"
         raise Violation(summary, _UNIFORM)
     return bool(samples)
 

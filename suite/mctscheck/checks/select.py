@@ -36,6 +36,10 @@ def _signed(sign: int) -> Score:
 
 
 # Mistaken formulas. One that explains every choice names the cause.
+_ANOTHER_C = (
+    "The choices fit another c. Look for a factor in the bonus, a logarithm of another base or of "
+    "another node's visits, or a declaration on another scale than W's."
+)
 _MISTAKES: dict[str, Score] = {
     COOPERATIVE: _signed(-1),
     "At the root player's nodes, the lowest mean is preferred. Reverse the sign.": _signed(1),
@@ -124,19 +128,27 @@ def formula(bench: Bench, searches: Sequence[Search]) -> int:
         violation = _unexplained("no positive c explains the choices", cause, found, bench)
         violation.signature = "cooperative" if cause == COOPERATIVE else None
         raise violation
-    if declared and not any(
-        found.least / _DECLARED_WITHIN <= declared / scale <= found.greatest * _DECLARED_WITHIN
-        for scale in _scales(bench)
-    ):
+    if declared and not _allows(found, declared, bench):
+        fitting = [
+            cause
+            for cause, score in _MISTAKES.items()
+            if _allows(fit(choices, score), declared, bench)
+        ]
         too_large = declared / _scales(bench)[0] > found.greatest
         raise _unexplained(
             f"the declared c={declared:.4g} does not explain the choices",
-            "The choices fit another c. Look for a factor in the bonus, a logarithm of another "
-            "base, or a declaration on another scale than W's.",
+            fitting[0] if len(fitting) == 1 else _ANOTHER_C,
             found._replace(floor=None) if too_large else found._replace(ceiling=None),
             bench,
         )
     return sum(map(bool, observed))
+
+
+def _allows(found: Fit, declared: float, bench: Bench) -> bool:
+    return found.possible and any(
+        found.least / _DECLARED_WITHIN <= declared / scale <= found.greatest * _DECLARED_WITHIN
+        for scale in _scales(bench)
+    )
 
 
 def _scales(bench: Bench) -> list[float]:

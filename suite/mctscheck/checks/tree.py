@@ -68,7 +68,7 @@ def values(bench: Bench, searches: Sequence[Search]) -> int:
     return len(searches)
 
 
-def require_values(trees: Iterable[Shown], among: Iterable[Convention]) -> None:
+def require_values(trees: Iterable[Shown], among: Sequence[Convention]) -> None:
     nodes = with_totals(trees)
     for node in nodes:
         if node.n > 0 and not math.isfinite(node.w or 0):
@@ -77,17 +77,22 @@ def require_values(trees: Iterable[Shown], among: Iterable[Convention]) -> None:
                 "A division by zero visits, or an infinite score, gets into the totals.",
                 node=node,
             )
-    convention, misfits = nearest(nodes, among)
-    if misfits:
-        raise Violation(
-            str(misfits[0]),
-            _cause_of(misfits, convention),
-            (f"No view and scale fits every node. The nearest is {convention}.",),
-            node=misfits[0].node,
-        )
+    if any(convention.fits(nodes) for convention in among):
+        return
+    # A finished game's W involves no playout and no estimate, so it shows the view best.
+    ends = [node for node in nodes if not node.row.actions]
+    fitting = [convention for convention in among if convention.fits(ends)]
+    convention, misfits = nearest(nodes, fitting or among)
+    raise Violation(
+        str(misfits[0]),
+        _cause_of(misfits, convention, ends_fit=bool(fitting and ends)),
+        (f"No view and scale fits every node. The nearest is {convention}.",),
+        node=misfits[0].node,
+        signature=None if fitting else "ends",
+    )
 
 
-def _cause_of(misfits: list[Misfit], convention: Convention) -> str | None:
+def _cause_of(misfits: list[Misfit], convention: Convention, *, ends_fit: bool) -> str | None:
     """Read the mistake from the nodes whose W the game fixes exactly."""
     offset = 0.0 if convention.scale == "-1..1" else 0.5
     exact = [
@@ -95,15 +100,29 @@ def _cause_of(misfits: list[Misfit], convention: Convention) -> str | None:
         for m in misfits
         if m.least == m.greatest and m.node.n > 0 and not m.node.visited
     ]
+    if not exact and all(_takes_children(m.node, 1) for m in misfits):
+        return "The outcome goes up the path unchanged, though the view changes with the mover."
+    if not exact and offset and all(_takes_children(m.node, -1) for m in misfits):
+        return "The outcome is negated on the way up. On 0..1, the other player's is 1 - outcome."
     if not exact:
         return "A node's W is not the sum of the outcomes that passed through it."
     if all(due == 0 for _, due in exact):
         return "A draw is not scored halfway between a win and a loss."
     if all(math.isclose(kept, -due) for kept, due in exact):
         return "The outcome's sign does not follow the view in which the node keeps W."
+    if ends_fit:
+        return (
+            "W is right at the end of the game, so an outcome changes view, or is lost, above it."
+        )
     if all(0 <= kept * due < due * due for kept, due in exact):
         return "N counts visits that brought no outcome, or W is a mean in place of a total."
     return None
+
+
+def _takes_children(node: Shown, sign: int) -> bool:
+    """Whether its W is its children's times `sign`, but for its own samples."""
+    passed_up = sum(child.w or 0 for child in node.visited)
+    return bool(node.visited) and abs((node.w or 0) - sign * passed_up) <= node.own + _ROUNDING
 
 
 def _fresh_then_reused(bench: Bench) -> Iterator[Case]:

@@ -92,4 +92,5 @@ def _habits(outline: Outline) -> Iterator[str]:
 def _convergence(curve: Convergence) -> str:
     rows = ([f"{n:,}", share(own), share(other)] for n, own, other in by_budget(curve))
     rates = table(["Iterations", "This engine", "Reference engine"], rows)
-    return f"### {text(curve.game)}\n\n{rates}\n\n{text(curve.reading)}"
+    blocks = f"### {text(curve.game)}", rates if by_budget(curve) else "", text(curve.reading)
+    return "\n\n".join(filter(None, blocks))

@@ -129,7 +129,7 @@ def _show_convergence(screen: Screen, curve: Convergence) -> None:
     columns += [(f"{n:,}", share(own), share(other)) for n, own, other in by_budget(curve)]
     widths = [max(map(len, column)) for column in columns]
     screen.entry("Optimal", f"moves in {one_line(curve.game)}", "bold", _MARGIN)
-    for name, *cells in zip(*columns, strict=True):
+    for name, *cells in zip(*columns, strict=True) if len(columns) > 1 else ():
         numbers = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True))
         screen.line(" " * _MARGIN + "  ".join([name.ljust(widths[0]), *numbers]))
     screen.entry("", curve.reading, indent=_MARGIN)

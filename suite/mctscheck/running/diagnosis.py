@@ -17,8 +17,9 @@ _CORE = (
     ("parallel.settled", None),
     ("tree.counts", None),
     ("budget.iterations", None),
-    ("evaluator.view", None),
     ("play.draw", "draw"),
+    ("tree.values", "ends"),
+    ("evaluator.view", None),
     ("tree.values", None),
     ("backup.path", None),
     ("select.untried-first", None),
@@ -40,6 +41,7 @@ _SELDOM_MEANT = (
     "cancel.prompt",
     "reroot.release",
     "budget.long-game",
+    "rollout.uniform",
 )
 # Within a family the first explains the rest, and no family explains another.
 _FAMILIES = (
@@ -66,6 +68,9 @@ def diagnose(failures: Mapping[str, Found]) -> dict[str, str | None]:
     # An engine that prefers a loss to a win has more wrong with it than its draws.
     if signatures.get("play.win", "draw") != "draw" and "play.draw" in signatures:
         signatures["play.draw"] = None
+    # An engine that only counts on its opponent's help still takes a win in one.
+    if signatures.get("play.win") == "inverted" and "play.opponent" in signatures:
+        signatures["play.opponent"] = None
     core = [rule for rule, sign in _CORE if rule in failures and sign in (None, signatures[rule])]
     families = [[rule for rule in family if rule in failures] for family in _FAMILIES]
     of_game = families[0]

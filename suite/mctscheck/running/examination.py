@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from mctscheck.declarations import Declarations
 from mctscheck.entry.engines import Source
 from mctscheck.options import Options
-from mctscheck.reports.records import Convergence, Report, Run, Verdict
+from mctscheck.reports.records import Convergence, Report, Run
 from mctscheck.running.pool import Pool
 from mctscheck.running.tasks import Compare, Drive, Found, Judge, Load, Shrink, Survey, Task
 from mctscheck.running.verdict import rule_results, verdict_of
@@ -125,13 +125,15 @@ class Examination:
         pool, options = self._pool, self.options
         declared = pool.loaded.declarations if pool.loaded else Declarations()
         outcomes = {task: pool.outcomes[task] for task in tasks if task in pool.outcomes}
-        results, first = rule_results(rules, outcomes, self._broken(tasks), declared.waive, options)
+        broken = self._broken(tasks)
+        results, first = rule_results(rules, outcomes, broken, declared.waive, options)
         complete = all(task in outcomes for task in tasks) and bool(tasks)
         stopped = None if complete else self._stopped or "the engine brought its workers down"
         if error := next((outcome.error for outcome in outcomes.values() if outcome.error), None):
             stopped = f"mctscheck itself failed: {error}"
         verdict, message = verdict_of(results, stopped)
         curves = [outcome.convergence for outcome in outcomes.values()]
+        faulty = any(result.status == "fail" and result.id in broken for result in results)
         return Report(
             verdict=verdict,
             engine=self.source.text,
@@ -141,13 +143,13 @@ class Examination:
             rules=tuple(results),
             declared=_in_words(replace(declared, waive={})),
             inferred={k: v for outcome in outcomes.values() for k, v in outcome.inferred.items()},
-            convergence=tuple(_read_with(verdict, curve) for curve in curves if curve),
+            convergence=tuple(_read(curve, faulty=faulty) for curve in curves if curve),
             run=run_record(self.source.arguments, options, seconds),
         )
 
 
-def _read_with(verdict: Verdict, curve: Convergence) -> Convergence:
-    if verdict == "fail" and curve.engine:
+def _read(curve: Convergence, *, faulty: bool) -> Convergence:
+    if faulty and curve.engine:
         return replace(curve, reading="A rule is broken, so mend that before raising the budget.")
     return curve
 

@@ -14,6 +14,8 @@ _FEW_STEPS = 6
 _NODES = 16
 _DEEPEST = 12
 _WIDEST = 6
+_BROKEN_BY_A_WRONG_BOARD = ("move.legal", "move.terminal", "tree.shape", "tree.values")
+_WRONG_BOARD = "Your board's legal moves or results may differ from the game's here; compare them."
 Path = tuple[int, ...]
 
 
@@ -26,9 +28,13 @@ def found_from(violation: Violation, *, final: bool = False) -> Found:
     elif violation.position:
         marked = None if violation.move is None else (violation.move,)
         picture = draw(violation.position, None, marked)
-    finding = Finding(
-        violation.summary, violation.evidence, violation.cause, picture, violation.steps, case
-    )
+    evidence, cause = violation.evidence, violation.cause
+    if (position := node.origin if node else violation.position) and position.origin:
+        moves = list(position.moves)
+        evidence = (f"The position is {position.origin} after the moves {moves}.", *evidence)
+        if violation.rule in _BROKEN_BY_A_WRONG_BOARD:
+            cause = f"{_WRONG_BOARD} If they agree: {cause}" if cause else _WRONG_BOARD
+    finding = Finding(violation.summary, evidence, cause, picture, violation.steps, case)
     final = final or case is None or violation.signature == "silence"
     # Each attempt at a statistical failure takes many long searches.
     final = final or (violation.signature == "statistical" and len(violation.steps) <= _FEW_STEPS)

@@ -63,6 +63,8 @@ def _judged(
         other = own.found.rule
         harmless = other in waivers or RULES[other].level == "should"
         status = "skip" if harmless else "error"
+        # Shrinking can show that the fault is of a third rule.
+        other = other if other in broken else "another rule"
         return replace(result, status=status, message=f"cannot be judged while {other} is broken")
     if own.skip or not result.cases:
         return replace(result, status="skip", cases=0, message=own.skip or _NEVER_AROSE)

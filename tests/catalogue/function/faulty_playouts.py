@@ -70,6 +70,13 @@ class ReseedsEachPlayout(Uct):
         return super().play_out(state)
 
 
+@faulty("rollout.uniform", "The generator is seeded again in each iteration, before expanding.")
+class ReseedsEachIteration(Uct):
+    def expand(self, node):
+        self.rng = Random(self.seed)
+        return self.add_child(node, self.rng.choice(node.untried))
+
+
 @faulty("rollout.uniform", "A playout is scored as a draw after 40 plies.", "tree.values")
 class DrawAtCap(Uct):
     def simulate(self, leaf):

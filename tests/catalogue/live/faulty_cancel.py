@@ -57,6 +57,23 @@ class StaysCancelled(Cancellable):
         self.before = self.root.visits
 
 
+@faulty("cancel.atomic", "Only a search in the foreground clears the cancel flag.")
+class StartStaysCancelled(Threaded):
+    def start(self, iterations, answer):
+        self.before = self.root.visits
+        self.thread = threading.Thread(target=self.work, args=(iterations, answer), daemon=True)
+        self.thread.start()
+
+
+@faulty("cancel.atomic", "A timed search does not clear the cancel flag.")
+class TimedStaysCancelled(Timed):
+    def search_for(self, seconds, clock):
+        self.before, deadline = self.root.visits, clock() + seconds
+        while not self.stopping and clock() < deadline:
+            self.think(1)
+        return self.result()
+
+
 @faulty("cancel.prompt", "A cancel is seen only between iterations.")
 class FinishesThePlayout(Cancellable):
     def checkpoint(self):

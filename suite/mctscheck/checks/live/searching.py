@@ -5,8 +5,9 @@ from mctscheck.checks.bench import require_legal
 from mctscheck.checks.facts import facts_of
 from mctscheck.checks.live.cancelling import cancelled_search
 from mctscheck.checks.live.session import Session, cause_of
+from mctscheck.checks.live.story import in_words
 from mctscheck.checks.live.threads import Tripwire
-from mctscheck.checks.live.trees import require_grown, require_sound, views
+from mctscheck.checks.live.trees import FLAG_STAYS_SET, require_grown, require_sound, views
 from mctscheck.checks.move import require_leading
 from mctscheck.checks.rollout import require_restored
 from mctscheck.checks.shown import Shown, as_action
@@ -42,10 +43,11 @@ def _search(session: Session, budget: int) -> None:
 
 def cancel(session: Session, step: Step) -> None:
     budget, lines = budget_for(session, step), _board_lines(session)
-    session.story.append(f"Search {budget:,} iterations, and cancel in game call {step.call}.")
+    session.story.append(in_words(Step("cancel", budget, call=step.call)))
     returned, wire = cancelled_search(session, budget, step.call)
     if not wire.landed:
-        session.tell("It ends before that.")
+        if step.call:
+            session.tell("It ends before that.")
         absorb(session, returned, budget)
         return
     session.suspect = "cancel.atomic"
@@ -80,11 +82,15 @@ def deadline(session: Session, step: Step) -> None:
 
     with session.calling("budget.deadline", round(1 / _TICK), wire):
         returned = session.live.search_for(limit, clock)
+    # Only far from the end is a search bound to take samples, and the same number each time.
+    far = min(facts_of(session.game.table).below[session.position.state].proofs) > 30
+    idle = step.call and not (wire.landed or wire.samples_before) and looks * _TICK < limit
+    if idle and far and session.suspect == "cancel.atomic" and len(session.position.actions) > 1:
+        summary = "after a cancel, a timed search ran no iteration"
+        raise Violation(summary, FLAG_STAYS_SET, position=session.position, rule="cancel.atomic")
     session.suspect = "budget.deadline"
     absorb(session, returned, None, wire, "budget.deadline")
-    below = facts_of(session.game.table).below[session.position.state]
-    # Only far from the end does each iteration take the same number of samples.
-    if wire.landed and min(below.proofs) > 30 and not session.bench.lacks((Need.SERIAL,)):
+    if wire.landed and far and not session.bench.lacks((Need.SERIAL,)):
         session.note("budget.deadline", "time limits that ran out")
         each = session.bench.habits.samples_an_iteration
         # Setting up the root may take a sample before the first iteration.

@@ -21,6 +21,8 @@ _WORDS: dict[Operation, str] = {
 
 
 def in_words(step: Step) -> str:
+    if step.operation == "cancel" and not step.call:
+        return f"Start a search of {step.iterations} iterations, and let it finish."
     return _WORDS[step.operation].format(iterations=step.iterations, call=step.call)
 
 

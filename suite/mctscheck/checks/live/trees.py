@@ -12,6 +12,7 @@ from mctscheck.checks.tree import require_counts, require_values
 from mctscheck.checks.violation import Violation
 from mctscheck_spec.needs import Need
 
+FLAG_STAYS_SET = "The cancel flag stays set. Clear it wherever a search begins."
 _RECOUNTED = "A reused root keeps the samples that it took as a leaf. Leave its N as it is."
 
 
@@ -81,9 +82,8 @@ def require_grown(
     # A search may stop early where its move is forced, proven, or too far ahead to be caught.
     due = (budget or 0) > after.n and len(after.row.actions) > 1 and not stopped
     if session.suspect == "cancel.atomic" and due and gained == 0 and not after.provable:
-        cause = "The cancel flag stays set. Clear it when a search begins."
         summary = f"after a cancel, a search of {budget} iterations ran none"
-        raise Violation(summary, cause, node=after, rule="cancel.atomic")
+        raise Violation(summary, FLAG_STAYS_SET, node=after, rule="cancel.atomic")
     if reported is not None and session.offers(Need.REUSE):
         anew = not session.rerooted and after.n <= (budget or 0)
         if reported not in (gained, passed, after.n if anew else gained):

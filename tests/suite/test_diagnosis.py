@@ -1,0 +1,56 @@
+"""What is said of a fault, where another fault would look much the same."""
+
+import catalogue
+import pytest
+from calibration.common import examine, failures, name_of
+from catalogue.bases.puct import Puct
+from catalogue.bases.uct import Uct
+from catalogue.labels import as_adapter
+from catalogue.one_game import target_of
+
+NAMED = {name_of(entry): entry for entry in catalogue.FAULTY}
+
+
+@as_adapter
+class SkipsTheRoot(Uct):
+    def back_up(self, path, outcome):
+        super().back_up(path[1:], outcome)
+
+
+@as_adapter
+class OverwritesTotal(Puct):
+    def back_up(self, path, value):
+        for node in path:
+            node.total = 0
+        super().back_up(path, value)
+
+
+@pytest.mark.parametrize("name", ["LeastVisited", "CreditsWrongPlayer", "AlwaysPlaysForFirstSeat"])
+def test_an_engine_that_misses_a_win_in_one_is_not_called_cooperative(name):
+    report = examine(NAMED[name].target, only="play.*")
+    assert "play.opponent" in failures(report)
+    assert report.fix_first == "play.win"
+
+
+def test_a_wrong_sum_is_not_blamed_on_the_evaluator():
+    report = examine(OverwritesTotal, only=["tree.values", "evaluator.view"])
+    assert "evaluator.view" in failures(report)
+    assert report.fix_first == "tree.values"
+
+
+def test_the_logarithm_of_zero_points_at_the_backup():
+    finding = failures(examine(SkipsTheRoot, only="engine.answers"))["engine.answers"].finding
+    assert "the backup misses a node" in finding.cause
+
+
+def test_a_failure_on_an_engines_own_board_gives_the_moves_that_lead_there():
+    report = examine(target_of(NAMED["MeanOffByOne"]), only="tree.values")
+    finding = failures(report)["tree.values"].finding
+    moves = list(finding.case.searches[0].position.moves)
+    assert moves and f"The position is tictactoe after the moves {moves}." in finding.evidence
+    assert "Your board's legal moves or results may differ" in finding.cause
+
+
+def test_lopsided_playouts_are_seen_on_an_engines_own_board():
+    report = examine(target_of(NAMED["NeverLastAction"]), only="rollout.uniform", strict=True)
+    assert report.fix_first == "rollout.uniform"
