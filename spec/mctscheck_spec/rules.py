@@ -82,7 +82,8 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
         Rule(
             "rollout.uniform",
             "should",
-            "A playout runs to the end of the game and gives each legal action the same chance.",
+            "A playout runs to the end of the game and gives each legal action the same chance, "
+            "whatever earlier playouts did.",
         ),
         Rule(
             "replay.seed",

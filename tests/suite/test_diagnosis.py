@@ -3,8 +3,8 @@
 import catalogue
 import pytest
 from calibration.common import examine, failures, name_of
-from catalogue.bases.puct import Puct
 from catalogue.bases.uct import Uct
+from catalogue.feature.evaluator import Guided
 from catalogue.labels import as_adapter
 from catalogue.one_game import target_of
 
@@ -18,7 +18,7 @@ class SkipsTheRoot(Uct):
 
 
 @as_adapter
-class OverwritesTotal(Puct):
+class OverwritesTotal(Guided):
     def back_up(self, path, value):
         for node in path:
             node.total = 0

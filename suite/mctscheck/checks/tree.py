@@ -115,7 +115,7 @@ def _cause_of(misfits: list[Misfit], convention: Convention, *, ends_fit: bool) 
             "W is right at the end of the game, so an outcome changes view, or is lost, above it."
         )
     if all(0 <= kept * due < due * due for kept, due in exact):
-        return "N counts visits that brought no outcome, or W is a mean in place of a total."
+        return "W is overwritten or is a mean, or N counts visits that brought no outcome."
     return None
 
 
