@@ -68,6 +68,8 @@ def surprises(engine: Engine, report: Report) -> Iterator[str]:
         wanted = f"fail on {engine.fails_first} first" if engine.fails_first else "pass"
         yield f"{engine.label} should {wanted}, but: {report.message}"
         yield from (f"  {r.id}: {r.message}" for r in report.rules if r.status == "fail")
+    if any(r.id == "play.opponent" and r.status == "skip" for r in report.rules):
+        yield f"{engine.label} was not judged against an opponent"
     if not report.complete:
         yield f"{engine.label}: the run is incomplete"
     yield from (f"{engine.label} waives {r.id}" for r in report.rules if r.waiver is not None)

@@ -8,7 +8,14 @@ from catalogue.feature.evaluator import Guided
 from catalogue.labels import as_adapter
 from catalogue.one_game import target_of
 
+from mctscheck import adapter
+
 NAMED = {name_of(entry): entry for entry in catalogue.FAULTY}
+
+
+class HelpedByOpponent(Uct):
+    def sign(self, node):
+        return 1
 
 
 @as_adapter
@@ -30,6 +37,15 @@ def test_an_engine_that_misses_a_win_in_one_is_not_called_cooperative(name):
     report = examine(NAMED[name].target, only="play.*")
     assert "play.opponent" in failures(report)
     assert report.fix_first == "play.win"
+
+
+def test_an_engine_that_reads_the_table_is_not_taken_to_know_no_opponent():
+    @adapter(supports={"single_agent"})
+    def cooperative(game, state, iterations, seed):
+        game.actions(state)
+        return HelpedByOpponent(game.table, state, seed).search(iterations)
+
+    assert examine(cooperative, only="play.opponent").fix_first == "play.opponent"
 
 
 def test_a_wrong_sum_is_not_blamed_on_the_evaluator():

@@ -123,12 +123,18 @@ class Bench:
     @cached_property
     def alone(self) -> bool:
         """Whether the engine knows no opponent: it says so, or never asks who moves."""
-        if self.declared.players == 1 or "single_agent" not in self.declared.supports:
+        supports = self.declared.supports
+        if (
+            self.declared.players == 1
+            or "single_agent" not in supports
+            or "extra_turns" in supports
+        ):
             return self.declared.players == 1
         calls: list[str] = []
         position = Position(solo(from_sketch([[1, -1], [0, 0]])))
         self._search(Search(position, 8, 0), lambda method, _: calls.append(method), None)
-        return bool(calls) and "player" not in calls
+        # One that makes no moves through the game reads its table, and may read the player too.
+        return "apply" in calls and "player" not in calls
 
     def suited(self, search: Search) -> Search:
         """For an engine that knows no opponent, the same game without one."""
