@@ -355,6 +355,12 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             (Need.HIDDEN, Need.ANY_GAME),
         ),
         Rule(
+            "hidden.weights",
+            "must",
+            "The states that the mover cannot tell apart count by their probabilities.",
+            (Need.HIDDEN, Need.ANY_GAME),
+        ),
+        Rule(
             "solo.no-flip",
             "must",
             "A lone agent maximises at every depth.",

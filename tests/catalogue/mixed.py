@@ -27,6 +27,7 @@ GROUPS = (
     (selection.FinalByMean, selection.FinalByVisitsThenMean, selection.FinalSampled),
     (selection.LogOfOneMore, selection.EpsilonInDivisor, selection.ParentCountFromChildren),
     (growth.RootSampledFirst, growth.OneIterationShort, growth.StopsOnForcedMove),
+    (growth.StopsWhenAhead,),
     (growth.ChildrenAtOnce, growth.DelayedExpansion, growth.KeptPlayouts, growth.PopsTheGamesList),
     (growth.RandomOrder,),
     (values.RootTotalUnused,),

@@ -48,6 +48,11 @@ def test_an_engine_that_reads_the_table_is_not_taken_to_know_no_opponent():
     assert examine(cooperative, only="play.opponent").fix_first == "play.opponent"
 
 
+def test_a_move_that_is_never_tried_is_not_blamed_on_draws():
+    report = examine(NAMED["UnvisitedScoresZero"].target, only="play.*")
+    assert "never tried" in failures(report)[report.fix_first].finding.cause
+
+
 def test_a_wrong_sum_is_not_blamed_on_the_evaluator():
     report = examine(OverwritesTotal, only=["tree.values", "evaluator.view"])
     assert "evaluator.view" in failures(report)

@@ -2,6 +2,7 @@
 
 from mctscheck.cases import Search
 from mctscheck.checks.bench import Bench
+from mctscheck.checks.budget import within_budget
 from mctscheck.checks.conventions import CONVENTIONS, Convention, tolerance
 from mctscheck.checks.registry import on_each
 from mctscheck.checks.steps import Change, continues
@@ -11,10 +12,13 @@ _ONE_PATH = "Add one visit and one outcome to each node that the iteration passe
 
 
 def next_iteration(bench: Bench, search: Search) -> Change | None:
-    """What one more iteration does; None if the larger budget gives another search."""
+    """What one more iteration does; None if the larger budget does something else."""
     before = bench.tree(search)
     after = bench.tree(Search(search.position, search.iterations + 1, search.seed))
-    return Change(before, after) if continues(before, after) else None
+    gained = max(after.n - before.n, after.passed_down - before.passed_down)
+    # A search that stops early, by what is left of its budget, may go on for several more.
+    caught_up = gained > 1 and within_budget(search.iterations + 1, after.n, after.passed_down)
+    return Change(before, after) if continues(before, after) and not caught_up else None
 
 
 @on_each("backup.path", lambda bench: bench.probes.sweeps)

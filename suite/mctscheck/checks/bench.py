@@ -132,7 +132,7 @@ class Bench:
             return self.declared.players == 1
         calls: list[str] = []
         position = Position(solo(from_sketch([[1, -1], [0, 0]])))
-        self._search(Search(position, 8, 0), lambda method, _: calls.append(method), None)
+        self.search_as_given(Search(position, 8, 0), lambda method, _: calls.append(method))
         # One that makes no moves through the game reads its table, and may read the player too.
         return "apply" in calls and "player" not in calls
 
@@ -151,9 +151,11 @@ class Bench:
         self, search: Search, *, hook: Hook | None = None, edge: str | None = None
     ) -> Answer:
         """Run the engine. On an edge case, any trouble breaks only the rule `edge`."""
-        return self._search(self.suited(search), hook, edge)
+        return self.search_as_given(self.suited(search), hook, edge)
 
-    def _search(self, search: Search, hook: Hook | None, edge: str | None) -> Answer:
+    def search_as_given(
+        self, search: Search, hook: Hook | None = None, edge: str | None = None
+    ) -> Answer:
         position = search.position
         game = self.watch(position.game)
         game.reset()

@@ -28,8 +28,12 @@ def iterations(bench: Bench, search: Search) -> int:
     return 1
 
 
+def within_budget(budget: int, at_root: float, passed_down: float) -> bool:
+    return at_root <= budget + 1 and passed_down <= budget
+
+
 def require_budget(tree: Shown, budget: int, at_root: float, passed_down: float) -> None:
-    if at_root > budget + 1 or passed_down > budget:
+    if not within_budget(budget, at_root, passed_down):
         raise Violation(
             f"a budget of {budget} gave the root {at_root:g} visits, and its children "
             f"{passed_down:g}",

@@ -55,15 +55,19 @@ def _estimated_games(bench: Bench) -> list[Search]:
 
 @on_each("evaluator.view", _estimated_games, shrinks=False)
 def view(bench: Bench, probe: Search) -> int:
-    if missed := misses(bench, probe, facts_of(probe.position.game).best(probe.position.state)):
-        raise missed.violation(_VIEW)
     if bench.habits.shows_totals:
         tree = bench.tree(Search(probe.position, 30, probe.seed))
         try:
             require_values([tree], bench.habits.conventions or CONVENTIONS)
         except Violation as violation:
-            violation.cause = _VIEW
+            violation.cause, violation.signature = _VIEW, "view"
             raise
+    if missed := misses(bench, probe, facts_of(probe.position.game).best(probe.position.state)):
+        if bench.habits.shows_totals:
+            raise missed.violation("W is right, so look at the selection score and the final move.")
+        wrong_move = missed.violation(_VIEW)
+        wrong_move.signature = "view"
+        raise wrong_move
     return 1
 
 

@@ -8,7 +8,7 @@ from mctscheck.checks.bench import Bench
 from mctscheck.checks.probes import SEATS
 from mctscheck.checks.registry import on_all, on_each
 from mctscheck.checks.statistics import differ
-from mctscheck.checks.trials import misses, probes_of
+from mctscheck.checks.trials import Misses, misses, probes_of
 from mctscheck.checks.violation import Violation
 from mctscheck_oracle import solve_hidden
 from mctscheck_spec.build import Sketch, Turn, from_sketch
@@ -83,11 +83,37 @@ def _late_guesses(bench: Bench) -> Iterator[Search]:
 
 @on_each("hidden.no-fusion", _late_guesses, shrinks=False)
 def no_fusion(bench: Bench, probe: Search) -> int:
-    best = solve_hidden(probe.position.game, probe.position.state).best
-    if missed := misses(bench, probe, best, screen=2):
+    if missed := _misses(bench, probe):
         raise missed.violation(
             "Each world is searched as if its cards were open, or only one world is drawn. Keep "
             "one set of statistics for all states with the same observation.",
             "The chosen move wins only if a later choice can depend on the unseen card.",
         )
     return 1
+
+
+def _uneven_deals(bench: Bench) -> Iterator[Search]:
+    """A bet on one card or on the rest. Neither counting cards nor the likeliest one decides."""
+    for seat in SEATS:
+        for odds in ((0.8, 0.1, 0.1), (0.16, 0.16, 0.36, 0.16, 0.16)):
+
+            def world(card: int, likeliest: int = odds.index(max(odds))) -> Sketch:
+                return _guess(card != likeliest, 2, "dealt")
+
+            yield from probes_of(bench, "weights", _dealt(odds, world, seat)[-1:])
+
+
+@on_each("hidden.weights", _uneven_deals, shrinks=False)
+def weights(bench: Bench, probe: Search) -> int:
+    if missed := _misses(bench, probe):
+        raise missed.violation(
+            "The worlds are taken as equally likely, or only one is searched. Draw one in every "
+            "iteration, by the probabilities that worlds(state) gives.",
+            "The optimal move is the better bet over all the states that look like this one.",
+        )
+    return 1
+
+
+def _misses(bench: Bench, probe: Search) -> Misses | None:
+    best = solve_hidden(probe.position.game, probe.position.state).best
+    return misses(bench, probe, best, screen=2)

@@ -35,7 +35,6 @@ def _level_games(bench: Bench) -> Iterator[Search]:
 def settled(bench: Bench, search: Search) -> int:
     tree, threaded = _interleaved(bench, search)
     try:
-        require_budget(tree, search.iterations, tree.n, tree.passed_down)
         require_counts(tree)
         require_values([tree], bench.habits.conventions or CONVENTIONS)
     except Violation as violation:
@@ -43,6 +42,11 @@ def settled(bench: Bench, search: Search) -> int:
             "A virtual loss is not undone, an abandoned leaf is counted, or two threads update a "
             "node without a lock."
         )
+        raise
+    try:
+        require_budget(tree, search.iterations, tree.n, tree.passed_down)
+    except Violation as violation:
+        violation.cause = "More iterations start than the budget allows, or a virtual visit stays."
         raise
     if not threaded and facts_of(tree.origin.game).constant(tree.state) == 0:
         _require_fair_to_both_seats(bench, search, tree)

@@ -31,7 +31,7 @@ def finds_best(rule: str, screen: int = 1) -> Callable[[Explain], Explain]:
                 return 0
             best = facts.best(state)
             if missed := misses(bench, probe, best, screen):
-                raise explain(missed)
+                raise _never_tried(missed) or explain(missed)
             return 1
 
         return explain
@@ -146,6 +146,20 @@ def extra_turn(missed: Misses) -> Violation:
 def graded(missed: Misses) -> Violation:
     return missed.violation(
         "Payoffs are reduced to win, draw and loss, or any proven gain is taken for a win."
+    )
+
+
+def _never_tried(missed: Misses) -> Violation | None:
+    """Then the outcomes below the optimal move, and their signs, cannot be the cause."""
+    tree = missed.answer.tree
+    if not (tree and tree.visited) or any(child.action in missed.best for child in tree.visited):
+        return None
+    evidence = "No optimal move was visited."
+    if tree.n < missed.iterations / 2:
+        return missed.violation(f"The search stops too early: the root has N={tree.n:g}.", evidence)
+    return missed.violation(
+        "An action is never tried: expansion leaves it out, or an unvisited child scores too low.",
+        evidence,
     )
 
 

@@ -1,16 +1,16 @@
 """replay.*: what a result may depend on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from mctscheck.cases import Position, Search
+from mctscheck.cases import Case, Position, Search
 from mctscheck.checks.bench import Bench, Digest
 from mctscheck.checks.facts import facts_of
 from mctscheck.checks.hidden import guessing_searches
 from mctscheck.checks.probes import SEEDS, TableProbes
-from mctscheck.checks.registry import on_all
+from mctscheck.checks.registry import on_all, on_cases
 from mctscheck.checks.statistics import MISSES_TO_FAIL
 from mctscheck.checks.violation import Violation
 from mctscheck_spec.build import from_sketch
@@ -62,10 +62,19 @@ def seed(bench: Bench, searches: Sequence[Search]) -> int:
     return len(searches)
 
 
-@on_all("replay.isolated", _easy_then_sensitive, shrinks=False)
-def isolated(bench: Bench, searches: Sequence[Search]) -> int:
+def _first_in_a_process(bench: Bench) -> Iterator[Case]:
+    yield Case("replay.isolated", tuple(_easy_then_sensitive(bench)))
+    if "graded" in bench.declared.supports and not bench.declared.games:
+        # Bounds that outlive a search show only on payoffs smaller than any seen before.
+        faint = (Position(from_sketch([[first, 0.1], [0.1, 0.2]])) for first in (0.1, 0.2, 0.3))
+        yield Case("replay.isolated", tuple(Search(each, _HEAVY_BUDGET, 0) for each in faint))
+
+
+@on_cases("replay.isolated", _first_in_a_process, shrinks=False)
+def isolated(bench: Bench, case: Case) -> int:
     """Compare the searches in a new process with the same ones after unrelated work."""
-    earlier = _unrelated(bench, searches)
+    searches = case.searches
+    earlier = list(map(bench.suited, _unrelated(bench, searches)))
 
     def afterwards() -> list[Digest]:
         return bench.host.afresh([*earlier, *searches], hash_seed=1)[len(earlier) :]

@@ -110,6 +110,8 @@ def _cause_of(misfits: list[Misfit], convention: Convention, *, ends_fit: bool) 
         return "A draw is not scored halfway between a win and a loss."
     if all(math.isclose(kept, -due) for kept, due in exact):
         return "The outcome's sign does not follow the view in which the node keeps W."
+    if all(kept * due > due * due > 0 for kept, due in exact):
+        return "W gains more than one outcome for each visit. Average several playouts first."
     if ends_fit:
         return (
             "W is right at the end of the game, so an outcome changes view, or is lost, above it."
@@ -143,7 +145,7 @@ def conservation(bench: Bench, case: Case) -> int:
     )
     if not tree.n == tree.passed_down == search.iterations:
         raise Violation(
-            f"after {search.iterations} iterations the root has N={tree.n:g}, and its children "
+            f"a budget of {search.iterations} gave the root N={tree.n:g}, and its children "
             f"{tree.passed_down:g}",
             cause,
             node=tree,

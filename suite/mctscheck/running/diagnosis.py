@@ -19,7 +19,7 @@ _CORE = (
     ("budget.iterations", None),
     ("play.draw", "draw"),
     ("tree.values", "ends"),
-    ("evaluator.view", None),
+    ("evaluator.view", "view"),
     ("tree.values", None),
     ("backup.path", None),
     ("select.untried-first", None),
@@ -47,7 +47,7 @@ _SELDOM_MEANT = (
 _FAMILIES = (
     ("game.pure", "game.markov", "game.finite"),
     ("chance.weights", "chance.expectation"),
-    ("hidden.no-peek", "hidden.no-fusion"),
+    ("hidden.no-peek", "hidden.no-fusion", "hidden.weights"),
     ("commit.stale", "commit.legal", "commit.once"),
     (
         "reroot.keep",

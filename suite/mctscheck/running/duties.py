@@ -33,7 +33,8 @@ def perform(bench: Bench, task: Task | Digests) -> Outcome | list[Digest]:
                 smallest = shrink(bench, case)
                 return Outcome(found=found_from(smallest, final=True) if smallest else None)
             case Digests(searches):
-                return [bench.search(search).digest for search in searches]
+                # Suiting a search to the engine would run another before it.
+                return [bench.search_as_given(search).digest for search in searches]
     except Unjudged as reason:
         if not cases.total():
             return Outcome(skip=str(reason))

@@ -108,6 +108,18 @@ class OneWorld(InformationSets):
         return draw_world(self.game, self.state, Random(self.seed))
 
 
+@faulty("hidden.weights", "Every world is drawn equally often.")
+class EvenWorlds(InformationSets):
+    def world(self):
+        return self.rng.choice(self.game.worlds(self.state))[0]
+
+
+@faulty("hidden.weights", "Only the likeliest world is searched.", "hidden.no-fusion")
+class LikeliestWorld(InformationSets):
+    def world(self):
+        return max(self.game.worlds(self.state), key=lambda world: world[1])[0]
+
+
 @faulty("replay.seed", "Worlds are drawn by a generator that ignores the seed.")
 class WorldsIgnoreSeed(InformationSets):
     unseeded = Random()

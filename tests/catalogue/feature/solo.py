@@ -33,3 +33,40 @@ class DeclaresOnePlayer(Cancellable):
 class LoneBonusSubtracted(Lone, Uct):
     def bonus(self, node, child):
         return -super().bonus(node, child)
+
+
+class Rescaled(Lone, Uct):
+    """Means are stretched between the least and the greatest outcome so far."""
+
+    @classmethod
+    def declarations(cls):
+        return super().declarations() | {"selection": "other", "c": None}
+
+    def plant(self, state):
+        self.outcomes = self.outcomes_so_far()
+        super().plant(state)
+
+    def outcomes_so_far(self):
+        return set()
+
+    def back_up(self, path, outcome):
+        self.outcomes.add(outcome)
+        super().back_up(path, outcome)
+
+    def value(self, node, child):
+        least, greatest = min(self.outcomes), max(self.outcomes)
+        return (self.mean(child) - least) / (greatest - least or 1)
+
+
+@sound()
+class RescalesEachSearch(Rescaled):
+    pass
+
+
+OUTCOMES = set()
+
+
+@faulty("replay.isolated", "The bounds that rescale the means outlive a search.")
+class KeepsItsBounds(Rescaled):
+    def outcomes_so_far(self):
+        return OUTCOMES

@@ -69,3 +69,15 @@ class StopsOnForcedMove(Uct):
     def think(self, iterations):
         forced = len(self.root.untried) == 1
         super().think(min(iterations, 1) if forced else iterations)
+
+
+@sound()
+class StopsWhenAhead(Uct):
+    """It stops once the rest of the budget cannot change the most visited move."""
+
+    def think(self, iterations):
+        for left in reversed(range(iterations)):
+            super().think(1)
+            first, second, *_ = sorted([0, 0, *(c.visits for c in self.root.children)])[::-1]
+            if first - second > left:
+                return

@@ -16,6 +16,7 @@ from catalogue.bases.live import (
 )
 from catalogue.bases.negamax import Negamax
 from catalogue.bases.uct import Uct
+from catalogue.function.sound_growth import StopsWhenAhead
 from catalogue.labels import sound
 
 
@@ -128,3 +129,8 @@ class VersionsWithoutReuse(Versions, Cancel, Live):
 @sound()
 class ReusesWithoutShowing(Reuse, MoveOnly, Uct):
     live = True
+
+
+@sound()
+class ReusesAndStopsWhenAhead(StopsWhenAhead.engine, Cancellable):
+    pass
