@@ -96,10 +96,17 @@ def isolated(bench: Bench, case: Case) -> int:
     reseeded = [replace(search, seed=(search.seed + 1000) % SEEDS) for search in searches]
     if bench.host.afresh(searches, hash_seed=1) != clean or afterwards() != later:
         return len(searches)
-    if bench.host.afresh(reseeded, hash_seed=1) != clean or bench.habits.repeats:
+    if bench.host.afresh(reseeded, hash_seed=1) != clean or _repeats_in_the_end(bench):
         summary = "a search that repeats exactly in a new process changes after other searches"
         raise Violation(summary, _LEAK)
     return len(searches)
+
+
+def _repeats_in_the_end(bench: Bench) -> bool:
+    """What leaks may settle after a first round. A generator that runs on never does."""
+    searches = _sensitive(bench)
+    _, second, third = ([bench.search(search).digest for search in searches] for _ in range(3))
+    return second == third
 
 
 def _misses(bench: Bench, easy: Search, digests: list[Digest]) -> int:
