@@ -3,17 +3,18 @@
 from functools import reduce
 from importlib import import_module
 
-from mctscheck import adapter, load_game
+from mctscheck import adapter
 from mctscheck.declarations import declarations_of
 from mctscheck.entry.board import Board
+from mctscheck_spec.games.boards import TicTacToe
 
 
-class TicTacToe(type(load_game("tictactoe"))):
+class WithBoard(TicTacToe):
     def board(self, state):
         return Board(self, state)
 
 
-GAME = TicTacToe()
+GAME = WithBoard()
 
 
 def target_of(entry):

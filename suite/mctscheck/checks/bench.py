@@ -32,10 +32,10 @@ from mctscheck_spec.needs import Need
 from mctscheck_spec.table import Table
 
 # A call may take the time-out, plus this many times what the engine's speed so far predicts.
-_NO_LOGARITHM = ("math domain error", "expected a positive input")
 _PATIENCE = 10
 # So that a silent program is reported by the wire, which can quote it, and not as a hang.
 _GRACE = 0.4
+_NO_LOGARITHM = ("math domain error", "expected a positive input")
 
 
 class Digest(Struct, frozen=True):
@@ -123,13 +123,11 @@ class Bench:
     @cached_property
     def alone(self) -> bool:
         """Whether the engine knows no opponent: it says so, or never asks who moves."""
+        if self.declared.players == 1:
+            return True
         supports = self.declared.supports
-        if (
-            self.declared.players == 1
-            or "single_agent" not in supports
-            or "extra_turns" in supports
-        ):
-            return self.declared.players == 1
+        if "single_agent" not in supports or "extra_turns" in supports:
+            return False
         calls: list[str] = []
         position = Position(solo(from_sketch([[1, -1], [0, 0]])))
         self.search_as_given(Search(position, 8, 0), lambda method, _: calls.append(method))

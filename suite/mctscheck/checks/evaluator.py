@@ -65,9 +65,7 @@ def view(bench: Bench, probe: Search) -> int:
     if missed := misses(bench, probe, facts_of(probe.position.game).best(probe.position.state)):
         if bench.habits.shows_totals:
             raise missed.violation("W is right, so look at the selection score and the final move.")
-        wrong_move = missed.violation(_VIEW)
-        wrong_move.signature = "view"
-        raise wrong_move
+        raise missed.violation(_VIEW, signature="view")
     return 1
 
 

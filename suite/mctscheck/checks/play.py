@@ -43,9 +43,7 @@ def finds_best(rule: str, screen: int = 1) -> Callable[[Explain], Explain]:
 def win(missed: Misses) -> Violation:
     position = missed.answer.position
     if _chosen_value(missed) == 0:
-        violation = missed.violation("A win in one is scored no higher than a draw.")
-        violation.signature = "draw"
-        return violation
+        return missed.violation("A win in one is scored no higher than a draw.", signature="draw")
     if len(position.actions) > 3 and not position.origin:
         return missed.violation(
             "Narrow nodes are right, so some actions of a wide one are never tried or never chosen."
@@ -53,9 +51,7 @@ def win(missed: Misses) -> Violation:
     cause = "The outcome's sign, or the choice of the final move, is wrong."
     if position.mover < 0 and not position.origin:
         cause = "It is right as player +1. payoff() is for player +1: negate it for player -1."
-    violation = missed.violation(cause)
-    violation.signature = "inverted"
-    return violation
+    return missed.violation(cause, signature="inverted")
 
 
 @finds_best("play.opponent")
@@ -83,11 +79,11 @@ def opponent(missed: Misses) -> Violation:
         )
     if len(missed.answers) < missed.trials:
         return missed.violation(None, "The move depends on the seed, as if early luck decided it.")
-    violation = missed.violation(
-        COOPERATIVE, "The move pays only if the opponent helps: even random replies refute it."
+    return missed.violation(
+        COOPERATIVE,
+        "The move pays only if the opponent helps: even random replies refute it.",
+        signature="cooperative",
     )
-    violation.signature = "cooperative"
-    return violation
 
 
 @finds_best("play.draw")
@@ -96,11 +92,10 @@ def draw(missed: Misses) -> Violation:
     if facts_of(position.game).below[position.state].height > 1:
         return missed.violation(None, "A draw that is one move away is ranked rightly.")
     mistaken = "a win" if _chosen_value(missed) == 0 else "a loss"
-    violation = missed.violation(
-        f"A draw counts as {mistaken}. Back up 0 for it on the -1..1 scale, or 0.5 on 0..1."
+    return missed.violation(
+        f"A draw counts as {mistaken}. Back up 0 for it on the -1..1 scale, or 0.5 on 0..1.",
+        signature="draw",
     )
-    violation.signature = "draw"
-    return violation
 
 
 @finds_best("play.lookahead", screen=2)

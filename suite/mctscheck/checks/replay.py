@@ -41,6 +41,10 @@ def _easy_then_sensitive(bench: Bench) -> list[Search]:
     return [Search(easy, _EASY_BUDGET, n) for n in range(_EASY_SEARCHES)] + _sensitive(bench)
 
 
+def _in_this_process(bench: Bench, searches: Sequence[Search]) -> list[Digest]:
+    return [bench.search(search).digest for search in searches]
+
+
 @lru_cache(maxsize=1)
 def _in_new_process(bench: Bench, searches: Sequence[Search]) -> list[Digest]:
     return bench.host.afresh(searches, hash_seed=1)
@@ -48,8 +52,8 @@ def _in_new_process(bench: Bench, searches: Sequence[Search]) -> list[Digest]:
 
 @on_all("replay.seed", _easy_then_sensitive, shrinks=False)
 def seed(bench: Bench, searches: Sequence[Search]) -> int:
-    here = [bench.search(search).digest for search in searches]
-    if [bench.search(search).digest for search in searches] != here:
+    here = _in_this_process(bench, searches)
+    if _in_this_process(bench, searches) != here:
         raise Violation(
             "the same search, with the same seed, gave two different results",
             "Some draw ignores the seed. Make one generator from it, and use that everywhere.",
@@ -105,7 +109,7 @@ def isolated(bench: Bench, case: Case) -> int:
 def _repeats_in_the_end(bench: Bench) -> bool:
     """What leaks may settle after a first round. A generator that runs on never does."""
     searches = _sensitive(bench)
-    _, second, third = ([bench.search(search).digest for search in searches] for _ in range(3))
+    _, second, third = (_in_this_process(bench, searches) for _ in range(3))
     return second == third
 
 

@@ -35,11 +35,11 @@ def _signed(sign: int) -> Score:
     )
 
 
-# Mistaken formulas. One that explains every choice names the cause.
 _ANOTHER_C = (
     "The choices fit another c. Look for a factor in the bonus, a logarithm of another base or of "
     "another node's visits, or a declaration on another scale than W's."
 )
+# Mistaken formulas. One that explains every choice names the cause.
 _MISTAKES: dict[str, Score] = {
     COOPERATIVE: _signed(-1),
     "At the root player's nodes, the lowest mean is preferred. Reverse the sign.": _signed(1),

@@ -100,11 +100,13 @@ def _cause_of(misfits: list[Misfit], convention: Convention, *, ends_fit: bool) 
         for m in misfits
         if m.least == m.greatest and m.node.n > 0 and not m.node.visited
     ]
-    if not exact and all(_takes_children(m.node, 1) for m in misfits):
-        return "The outcome goes up the path unchanged, though the view changes with the mover."
-    if not exact and offset and all(_takes_children(m.node, -1) for m in misfits):
-        return "The outcome is negated on the way up. On 0..1, the other player's is 1 - outcome."
     if not exact:
+        if all(_takes_children(m.node, 1) for m in misfits):
+            return "The outcome goes up the path unchanged, though the view changes with the mover."
+        if offset and all(_takes_children(m.node, -1) for m in misfits):
+            return (
+                "The outcome is negated on the way up. On 0..1, the other player's is 1 - outcome."
+            )
         return "A node's W is not the sum of the outcomes that passed through it."
     if all(due == 0 for _, due in exact):
         return "A draw is not scored halfway between a win and a loss."

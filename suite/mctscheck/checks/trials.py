@@ -35,7 +35,9 @@ class Misses(NamedTuple):
     def answer(self) -> Answer:
         return next(answer for answer in self.answers if answer.action == self.move)
 
-    def violation(self, cause: str | None, *evidence: str) -> Violation:
+    def violation(
+        self, cause: str | None, *evidence: str, signature: str | None = None
+    ) -> Violation:
         best = ", ".join(map(str, self.best))
         moves = " or ".join(map(str, sorted({answer.action or 0 for answer in self.answers})))
         summary = (
@@ -45,7 +47,9 @@ class Misses(NamedTuple):
         )
         tree = self.answer.tree
         node = tree.child(self.move) if tree else None
-        return Violation(summary, cause, evidence, node, self.answer.position, self.move)
+        return Violation(
+            summary, cause, evidence, node, self.answer.position, self.move, signature=signature
+        )
 
 
 def probes_of(bench: Bench, purpose: str, positions: list[Position]) -> list[Search]:

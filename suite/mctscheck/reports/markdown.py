@@ -90,7 +90,7 @@ def _habits(outline: Outline) -> Iterator[str]:
 
 
 def _convergence(curve: Convergence) -> str:
-    rows = ([f"{n:,}", share(own), share(other)] for n, own, other in by_budget(curve))
+    rows = [[f"{n:,}", share(own), share(other)] for n, own, other in by_budget(curve)]
     rates = table(["Iterations", "This engine", "Reference engine"], rows)
-    blocks = f"### {text(curve.game)}", rates if by_budget(curve) else "", text(curve.reading)
+    blocks = f"### {text(curve.game)}", rates if rows else "", text(curve.reading)
     return "\n\n".join(filter(None, blocks))
