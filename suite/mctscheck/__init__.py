@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mctscheck.adapters.arrays import as_arrays as as_arrays
+    from mctscheck.adapters.board import Board as Board
+    from mctscheck.adapters.pytest_rules import parametrize_with_rules as parametrize_with_rules
     from mctscheck.declarations import adapter as adapter
-    from mctscheck.entry.arrays import as_arrays as as_arrays
-    from mctscheck.entry.board import Board as Board
-    from mctscheck.entry.pytest_rules import parametrize_with_rules as parametrize_with_rules
     from mctscheck.library import check as check
     from mctscheck_engine import search as search
     from mctscheck_oracle import solve as solve
@@ -23,18 +23,18 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that an adapter and `--help` start quickly.
 _HOMES = {
-    "Board": "mctscheck.entry.board",
+    "Board": "mctscheck.adapters.board",
     "Estimate": "mctscheck_spec.game",
     "Game": "mctscheck_spec.game",
     "InputError": "mctscheck_spec.game",
     "Node": "mctscheck_spec.results",
     "Result": "mctscheck_spec.results",
     "adapter": "mctscheck.declarations",
-    "as_arrays": "mctscheck.entry.arrays",
+    "as_arrays": "mctscheck.adapters.arrays",
     "check": "mctscheck.library",
     "export_tree": "mctscheck_spec.results",
     "load_game": "mctscheck_spec.games",
-    "parametrize_with_rules": "mctscheck.entry.pytest_rules",
+    "parametrize_with_rules": "mctscheck.adapters.pytest_rules",
     "search": "mctscheck_engine",
     "solve": "mctscheck_oracle",
     "solve_all": "mctscheck_oracle",

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from mctscheck.entry.sources import source_of
+from mctscheck.adapters.sources import source_of
 from mctscheck.options import options_from
 from mctscheck.reports.files import prepare
 from mctscheck.reports.records import Report

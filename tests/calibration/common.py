@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-from mctscheck.entry.sources import source_of
+from mctscheck.adapters.sources import source_of
 from mctscheck.options import options_from
 from mctscheck.running.examination import Examination
 from mctscheck_spec.rules import RULES

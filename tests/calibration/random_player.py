@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from random import Random
 
 from mctscheck import load_game, tabulate
-from mctscheck.entry.watched import WatchedGame
+from mctscheck.adapters.watched import WatchedGame
 
 GAMES = 40
 ITERATIONS = 100

@@ -4,8 +4,8 @@ from functools import reduce
 from importlib import import_module
 
 from mctscheck import adapter
+from mctscheck.adapters.board import Board
 from mctscheck.declarations import declarations_of
-from mctscheck.entry.board import Board
 from mctscheck_spec.games.boards import TicTacToe
 
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
+from mctscheck.adapters.engines import Source, load_engine
 from mctscheck.checks.bench import Bench
 from mctscheck.checks.live.machine import machine_for
 from mctscheck.checks.violation import Violation
-from mctscheck.entry.engines import Source, load_engine
 from mctscheck.options import Options
 from mctscheck.running.tasks import Load
 from mctscheck.running.worker import WorkerHost
@@ -33,7 +33,7 @@ def run_machine(target):
 
 
 def test_the_reference_engine_survives_random_steps():
-    cases = run_machine("mctscheck.entry.reference:Live")
+    cases = run_machine("mctscheck.adapters.reference:Live")
     met = {"cancel.atomic", "cancel.quiescent", "commit.stale", "commit.once", "reroot.keep"}
     assert met <= set(+cases)
 

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mctscheck import InputError, solve, tabulate
-from mctscheck.entry.own_game import open_game
+from mctscheck.adapters.own_game import open_game
 
 SOUND = "catalogue.hostile:sound"
 EXAMPLE = json.loads((ROOT / "examples/gamble.json").read_text())

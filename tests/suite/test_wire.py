@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 
 import mctscheck
 from mctscheck import InputError
-from mctscheck.entry.wire import result_from
-from mctscheck.entry.wire_lines import decode
-from mctscheck.entry.wire_messages import MAX_LINE, Handshake, Reply, WireFault, schema
+from mctscheck.adapters.wire import result_from
+from mctscheck.adapters.wire_lines import decode
+from mctscheck.adapters.wire_messages import MAX_LINE, Handshake, Reply, WireFault, schema
 
 HELLO = """print('{"protocol": 1}', flush=True)"""
 

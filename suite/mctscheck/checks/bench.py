@@ -14,6 +14,10 @@ from typing import Any, Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
+from mctscheck.adapters.engines import Engine
+from mctscheck.adapters.tracebacks import headline, where_raised
+from mctscheck.adapters.watched import Hook, WatchedGame
+from mctscheck.adapters.wire_messages import Silence, WireFault
 from mctscheck.cases import Case, Position, Search
 from mctscheck.checks.facts import facts_of
 from mctscheck.checks.habits import Habits
@@ -21,10 +25,6 @@ from mctscheck.checks.one_game_probes import OneGameProbes
 from mctscheck.checks.probes import Probes, TableProbes, solo
 from mctscheck.checks.shown import Reading, Shown, as_action
 from mctscheck.checks.violation import Unjudged, Violation
-from mctscheck.entry.engines import Engine
-from mctscheck.entry.tracebacks import headline, where_raised
-from mctscheck.entry.watched import Hook, WatchedGame
-from mctscheck.entry.wire_messages import Silence, WireFault
 from mctscheck.options import Options
 from mctscheck_spec.build import from_sketch
 from mctscheck_spec.game import Game
@@ -107,7 +107,7 @@ class Bench:
 
     @cached_property
     def own_game(self) -> Game[Any]:
-        from mctscheck.entry.own_game import open_game
+        from mctscheck.adapters.own_game import open_game
 
         assert self.options.game
         self.host.calling(Case("game.finite", ()), self.options.timeout)

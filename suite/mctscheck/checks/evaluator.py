@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from mctscheck.adapters.estimates import legal_priors
 from mctscheck.cases import Position, Search
 from mctscheck.checks.bench import Bench
 from mctscheck.checks.conventions import CONVENTIONS
@@ -13,7 +14,6 @@ from mctscheck.checks.registry import on_each
 from mctscheck.checks.tree import require_values
 from mctscheck.checks.trials import misses, probes_of
 from mctscheck.checks.violation import Violation
-from mctscheck.entry.estimates import legal_priors
 from mctscheck_spec.build import Sketch, from_sketch
 from mctscheck_spec.table import Table
 

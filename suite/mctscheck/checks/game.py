@@ -5,12 +5,12 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from mctscheck.adapters.tracebacks import headline, quote, where_raised
 from mctscheck.cases import Case
 from mctscheck.checks.bench import Bench
 from mctscheck.checks.registry import on_cases
 from mctscheck.checks.shown import describe
 from mctscheck.checks.violation import Violation
-from mctscheck.entry.tracebacks import headline, quote, where_raised
 from mctscheck_spec.game import CHANCE, Game
 from mctscheck_spec.table import Row
 from mctscheck_spec.validity import row_fault

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from mctscheck.adapters.watched import WatchedGame
 from mctscheck.cases import Case, Position, Search
 from mctscheck.checks.bench import Answer, Bench
 from mctscheck.checks.facts import facts_of
@@ -14,7 +15,6 @@ from mctscheck.checks.samples import Samples, too_alike, unlike_random_play
 from mctscheck.checks.sketches import after, buried
 from mctscheck.checks.statistics import mean_margin
 from mctscheck.checks.violation import Unjudged, Violation
-from mctscheck.entry.watched import WatchedGame
 from mctscheck.reports.text import counted
 from mctscheck_oracle import random_play
 from mctscheck_spec.build import Sketch, from_sketch

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from mctscheck.adapters.estimates import legal_priors
 from mctscheck.cases import Search
 from mctscheck.checks.backup import next_iteration
 from mctscheck.checks.bench import Bench
@@ -15,7 +16,6 @@ from mctscheck.checks.play import COOPERATIVE
 from mctscheck.checks.registry import on_all, on_each
 from mctscheck.checks.shown import Shown
 from mctscheck.checks.violation import Violation
-from mctscheck.entry.estimates import legal_priors
 
 # A declared 1.41 stands for the square root of 2.
 _DECLARED_WITHIN = 1.01

@@ -5,10 +5,10 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
+from mctscheck.adapters.tracebacks import quote
 from mctscheck.cases import Position
 from mctscheck.checks.facts import facts_of
 from mctscheck.checks.violation import Violation
-from mctscheck.entry.tracebacks import quote
 
 # A solver may look this far past the tree's edge, and so see several ends in one visit.
 _LOOKAHEAD = 2

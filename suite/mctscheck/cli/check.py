@@ -57,8 +57,8 @@ def check(
     With no engine, check the reference engine strictly and run the proofs. Exits with 0 if all
     conform, 1 if a rule failed, 2 if nothing could be checked, and 130 if interrupted.
     """
+    from mctscheck.adapters.engines import Source
     from mctscheck.cli.checking import run_checks
-    from mctscheck.entry.engines import Source
     from mctscheck.options import options_from
 
     sources = [Source("named", engine) for engine in engines]

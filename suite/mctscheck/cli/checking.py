@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from mctscheck.adapters.engines import Source
 from mctscheck.cli import INTERRUPTED, NOTHING_CHECKED
-from mctscheck.entry.engines import Source
 from mctscheck.options import Options
 from mctscheck.reports.files import prepare
 from mctscheck.reports.records import Report

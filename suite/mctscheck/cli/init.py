@@ -16,7 +16,7 @@ def init(path: Path) -> None:
 
     if path.suffix != ".py":
         raise InputError(f"{path} must end in .py")
-    starter = (Path(__file__).parents[1] / "entry" / "starter.py").read_bytes()
+    starter = (Path(__file__).parents[1] / "adapters" / "starter.py").read_bytes()
     try:
         with path.open("xb") as file:
             file.write(starter)

@@ -22,8 +22,8 @@ def position_options(command: Command) -> Command:
 @contextmanager
 def position(name: str | None, own_game: str | None, moves: str) -> Iterator[tuple[Game[Any], Any]]:
     """The game and the state after `moves`. An exception in the game's code is the user's."""
-    from mctscheck.entry.own_game import open_game
-    from mctscheck.entry.tracebacks import headline, where_raised
+    from mctscheck.adapters.own_game import open_game
+    from mctscheck.adapters.tracebacks import headline, where_raised
 
     if (name is None) == (own_game is None):
         raise InputError("name one game, such as stones, tictactoe or --game FILE.py:NAME")

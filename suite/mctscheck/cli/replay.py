@@ -26,8 +26,8 @@ def replay(path: Path, engine: str | None, command: str | None, seed: int, timeo
     """
     import faulthandler
 
+    from mctscheck.adapters.sources import source_of
     from mctscheck.cases import read_case
-    from mctscheck.entry.sources import source_of
     from mctscheck.options import options_from
     from mctscheck.reports.terminal import explain
     from mctscheck.running.replay import replay

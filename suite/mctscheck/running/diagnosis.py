@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from mctscheck.running.tasks import Found
+from mctscheck.running.tasks import RuleFailure
 from mctscheck_spec.rules import RULES
 
 # Each of these, when broken, can break all that come after it; the reverse is rare. A signature
@@ -62,7 +62,7 @@ _FAMILIES = (
 )
 
 
-def diagnose(failures: Mapping[str, Found]) -> dict[str, str | None]:
+def diagnose(failures: Mapping[str, RuleFailure]) -> dict[str, str | None]:
     """Each failed rule, the likeliest root cause first, with the rule that it follows from."""
     signatures = {rule: found.signature for rule, found in failures.items()}
     # An engine that prefers a loss to a win has more wrong with it than its draws.

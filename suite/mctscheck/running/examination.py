@@ -10,12 +10,12 @@ from threading import Timer
 import msgspec
 from msgspec.structs import replace
 
+from mctscheck.adapters.engines import Source
 from mctscheck.declarations import Declarations
-from mctscheck.entry.engines import Source
 from mctscheck.options import Options
 from mctscheck.reports.records import Convergence, Report, Run
 from mctscheck.running.pool import Pool
-from mctscheck.running.tasks import Compare, Drive, Found, Judge, Load, Shrink, Survey, Task
+from mctscheck.running.tasks import Compare, Drive, Judge, Load, RuleFailure, Shrink, Survey, Task
 from mctscheck.running.verdict import rule_results, verdict_of
 from mctscheck_spec.rules import LIVE_RULES, RULES
 
@@ -78,7 +78,7 @@ class Examination:
             tasks += [Survey(), Compare()] if sound_game else [Survey()]
         return tasks
 
-    def _drives(self, rules: Sequence[str], broken: dict[str, Found]) -> list[Task]:
+    def _drives(self, rules: Sequence[str], broken: dict[str, RuleFailure]) -> list[Task]:
         """Random steps on an engine that is known to fail would only meet that fault again."""
         loaded = self._pool.loaded
         if not (loaded and loaded.offers) or LIVE_RULES.isdisjoint(rules):
@@ -97,7 +97,7 @@ class Examination:
 
         self._pool.run(more, done)
 
-    def _broken(self, tasks: Sequence[Task]) -> dict[str, Found]:
+    def _broken(self, tasks: Sequence[Task]) -> dict[str, RuleFailure]:
         """Each broken rule's finding: from its own task if possible, and shrunk."""
         outcomes = self._pool.outcomes
         met = [
@@ -105,11 +105,11 @@ class Examination:
             for task in tasks
             if task in outcomes and not isinstance(task, Shrink)
         ]
-        broken: dict[str, Found] = {}
+        broken: dict[str, RuleFailure] = {}
         for task, found in met:
             if found and (task == Judge(found.rule) or found.rule not in broken):
                 broken[found.rule] = found
-        shrunk: dict[str, Found] = {}
+        shrunk: dict[str, RuleFailure] = {}
         for found in broken.values():
             outcome = outcomes.get(Shrink(found.finding.case)) if found.finding.case else None
             smallest = (outcome and outcome.found) or found

@@ -7,7 +7,7 @@ from mctscheck.checks.facts import facts_of
 from mctscheck.checks.shown import Shown
 from mctscheck.checks.violation import Violation
 from mctscheck.reports.records import Drawn, Finding
-from mctscheck.running.tasks import Found
+from mctscheck.running.tasks import RuleFailure
 from mctscheck_spec.game import CHANCE
 
 _FEW_STEPS = 6
@@ -19,7 +19,7 @@ _WRONG_BOARD = "Your board's legal moves or results may differ from the game's h
 Path = tuple[int, ...]
 
 
-def found_from(violation: Violation, *, final: bool = False) -> Found:
+def found_from(violation: Violation, *, final: bool = False) -> RuleFailure:
     assert violation.rule
     case = violation.case if violation.case and violation.case.searches else None
     picture = None
@@ -38,7 +38,7 @@ def found_from(violation: Violation, *, final: bool = False) -> Found:
     final = final or case is None or violation.signature == "silence"
     # Each attempt at a statistical failure takes many long searches.
     final = final or (violation.signature == "statistical" and len(violation.steps) <= _FEW_STEPS)
-    return Found(violation.rule, finding, violation.signature, final)
+    return RuleFailure(violation.rule, finding, violation.signature, final)
 
 
 def draw(position: Position, tree: Shown | None, marked: Path | None) -> Drawn:

@@ -7,8 +7,8 @@ from threading import Event
 
 from mctscheck.checks.live.story import outline
 from mctscheck.reports.records import Finding
-from mctscheck.running.process import Halted, Lost, Process
-from mctscheck.running.tasks import Found, Load, Loaded, Outcome, Shrink, Task
+from mctscheck.running.process import Halted, Process, WorkerDied
+from mctscheck.running.tasks import Load, Loaded, Outcome, RuleFailure, Shrink, Task
 from mctscheck_spec.rules import RULES
 
 _MOST_DEATHS = 6
@@ -79,7 +79,7 @@ class Pool:
     def _perform(self, index: int, task: Task) -> Outcome:
         try:
             outcome: Outcome = self._process(index).ask(task)
-        except Lost as lost:
+        except WorkerDied as lost:
             self._discard(index)
             found = _found_from(lost)
             if RULES[found.rule].level == "must":
@@ -93,7 +93,7 @@ class Pool:
         return outcome
 
 
-def _found_from(lost: Lost) -> Found:
+def _found_from(lost: WorkerDied) -> RuleFailure:
     case, evidence = lost.case, lost.evidence
     if case and case.searches and not case.steps:
         evidence = (f"It was asked for {case.searches[0].iterations:,} iterations.", *evidence)
@@ -104,4 +104,4 @@ def _found_from(lost: Lost) -> Found:
         steps=outline(case.steps) if case else (),
         case=case if case and case.searches else None,
     )
-    return Found(case.rule if case else "engine.answers", finding, final=True)
+    return RuleFailure(case.rule if case else "engine.answers", finding, final=True)

@@ -17,9 +17,9 @@ from typing import Any
 
 import psutil
 
+from mctscheck.adapters.tracebacks import log_lines, user_lines
 from mctscheck.cases import Case
-from mctscheck.entry.tracebacks import log_lines, user_lines
-from mctscheck.running.notice import Notice
+from mctscheck.running.current_call import CurrentCall
 from mctscheck.running.tasks import Load, Loaded, Refused
 from mctscheck_spec.game import InputError
 
@@ -29,7 +29,7 @@ _FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
 
 
 @dataclass
-class Lost(Exception):
+class WorkerDied(Exception):
     """The engine took its worker down, or had to be stopped."""
 
     summary: str
@@ -56,7 +56,7 @@ class Process:
             self._open.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             for _ in range(2)
         )
-        self._notice = Notice(notice.fileno())
+        self._notice = CurrentCall(notice.fileno())
         descriptors = [theirs.fileno(), notice.fileno(), self._stacks.fileno()]
         with theirs:
             self._child = subprocess.Popen(
@@ -76,7 +76,7 @@ class Process:
     def start(self) -> Loaded:
         try:
             loaded: Loaded = self.ask(self._load)
-        except Lost as lost:
+        except WorkerDied as lost:
             lines = [
                 f"{self._load.source.text} could not be loaded: {lost.summary}",
                 *lost.evidence,
@@ -127,13 +127,13 @@ class Process:
             cause = "Something grows without end. If the engine needs this much, raise --memory."
             raise self._stop(f"the engine took more than {limit:,} MiB of memory", cause)
 
-    def _stop(self, summary: str, cause: str) -> Lost:
+    def _stop(self, summary: str, cause: str) -> WorkerDied:
         family = self._family()
         self._child.send_signal(signal.SIGTERM)  # The worker writes its stacks, and ends.
         self._await_end(family)
-        return Lost(summary, cause, self._evidence(), self._notice.case(), costly=True)
+        return WorkerDied(summary, cause, self._evidence(), self._notice.case(), costly=True)
 
-    def _death(self) -> Lost:
+    def _death(self) -> WorkerDied:
         self._await_end()
         status = self._child.returncode
         if status is not None and status < 0:
@@ -142,7 +142,7 @@ class Process:
         else:
             summary = f"the engine ended its process, with status {status}"
             cause = "Something calls exit. Return a move, or raise an exception."
-        return Lost(summary, cause, self._evidence(), self._notice.case(), costly=False)
+        return WorkerDied(summary, cause, self._evidence(), self._notice.case(), costly=False)
 
     def _await_end(self, family: Sequence[psutil.Process] = ()) -> None:
         with suppress(subprocess.TimeoutExpired):

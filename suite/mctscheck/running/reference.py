@@ -6,14 +6,14 @@ from importlib.util import find_spec
 
 from msgspec.structs import replace
 
-from mctscheck.entry.engines import Source
+from mctscheck.adapters.engines import Source
 from mctscheck.options import Options, matching
 from mctscheck.reports.records import Proof, Report, RuleResult
 from mctscheck.running.examination import Examination, Progress, run_record
 from mctscheck.running.verdict import verdict_of
 
 _SEARCH = ("engine.*", "move.*", "play.*", "tree.*", "select.*", "backup.*", "budget.iterations")
-# The adapters of entry/reference.py, each with the rules that its parts bear on.
+# The adapters of adapters/reference.py, each with the rules that its parts bear on.
 _CONFIGURATIONS = {
     "Live": ("*",),
     "alphazero": (*_SEARCH, "evaluator.*", "chance.*", "solo.*"),
@@ -37,7 +37,7 @@ def check_reference(options: Options, progress: Progress | None = None) -> tuple
         rules = [rule for rule in matching(globs) if rule in options.selected]
         if not rules or (name == "compiled" and not find_spec("numba")):
             continue
-        source = Source("named", f"mctscheck.entry.reference:{name}")
+        source = Source("named", f"mctscheck.adapters.reference:{name}")
         with closing(Examination(source, replace(options, require=()), progress)) as examination:
             reports.append(examination.report(rules, measure=not reports))
         if examination.interrupted:

@@ -4,11 +4,11 @@ import faulthandler
 import sys
 from contextlib import closing
 
+from mctscheck.adapters.engines import Source, load_engine
 from mctscheck.cases import Case
 from mctscheck.checks.bench import Bench
 from mctscheck.checks.registry import judge
 from mctscheck.checks.violation import Unjudged, Violation
-from mctscheck.entry.engines import Source, load_engine
 from mctscheck.options import Options
 from mctscheck.reports.records import RuleResult
 from mctscheck.running.findings import found_from

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
+from mctscheck.adapters.engines import Source
 from mctscheck.cases import Case, Search
 from mctscheck.declarations import Declarations
-from mctscheck.entry.engines import Source
 from mctscheck.options import Options
 from mctscheck.reports.records import Convergence, Finding
 from mctscheck_spec.needs import Need
@@ -55,7 +55,7 @@ class Digests(Struct, frozen=True):
 Task = Judge | Drive | Survey | Compare | Shrink
 
 
-class Found(Struct, frozen=True):
+class RuleFailure(Struct, frozen=True):
     rule: str
     """The broken rule, which need not be the one that was being checked."""
     finding: Finding
@@ -68,7 +68,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     cases: dict[str, int] = {}
     """By rule, how many were really judged."""
     effects: dict[str, int] = {}
-    found: Found | None = None
+    found: RuleFailure | None = None
     skip: str | None = None
     """What would open the rule."""
     inferred: dict[str, str] = {}

@@ -9,7 +9,7 @@ from mctscheck.options import Options
 from mctscheck.reports.records import Finding, RuleResult, Verdict
 from mctscheck.reports.text import counted
 from mctscheck.running.diagnosis import diagnose
-from mctscheck.running.tasks import Found, Judge, Outcome, Task
+from mctscheck.running.tasks import Judge, Outcome, RuleFailure, Task
 from mctscheck_spec.rules import LIVE_RULES, RULES
 
 _NEVER_AROSE = "its situation never arose, so nothing was judged"
@@ -18,7 +18,7 @@ _NEVER_AROSE = "its situation never arose, so nothing was judged"
 def rule_results(
     selected: Sequence[str],
     outcomes: Mapping[Task, Outcome],
-    broken: Mapping[str, Found],
+    broken: Mapping[str, RuleFailure],
     waivers: Mapping[str, str],
     options: Options,
 ) -> tuple[list[RuleResult], str | None]:
@@ -48,7 +48,7 @@ def rule_results(
 def _judged(
     result: RuleResult,
     own: Outcome | None,
-    broken: Mapping[str, Found],
+    broken: Mapping[str, RuleFailure],
     waivers: Mapping[str, str],
     strict: bool,
 ) -> RuleResult:

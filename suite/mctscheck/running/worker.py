@@ -13,12 +13,12 @@ from multiprocessing.connection import Connection
 from threading import Thread
 from typing import TYPE_CHECKING
 
+from mctscheck.adapters.engines import load_engine
 from mctscheck.cases import Case, Search
 from mctscheck.checks.bench import Bench, Digest
 from mctscheck.checks.violation import Violation
-from mctscheck.entry.engines import load_engine
-from mctscheck.running.duties import perform
-from mctscheck.running.notice import Notice
+from mctscheck.running.current_call import CurrentCall
+from mctscheck.running.task_handlers import perform
 from mctscheck.running.tasks import Digests, Load, Loaded, Outcome, Refused
 from mctscheck_spec.game import InputError
 
@@ -30,7 +30,7 @@ _LOADING_ALLOWANCE = 15
 
 
 class WorkerHost:
-    def __init__(self, load: Load, notice: Notice | None = None) -> None:
+    def __init__(self, load: Load, notice: CurrentCall | None = None) -> None:
         self._load = load
         self._notice = notice
 
@@ -43,13 +43,13 @@ class WorkerHost:
             self._notice.clear()
 
     def afresh(self, searches: Sequence[Search], hash_seed: int) -> list[Digest]:
-        from mctscheck.running.process import Lost, Process
+        from mctscheck.running.process import Process, WorkerDied
 
         with closing(Process(self._load, hash_seed=hash_seed)) as process:
             process.start()
             try:
                 reply: list[Digest] | Outcome = process.ask(Digests(tuple(searches)))
-            except Lost as lost:
+            except WorkerDied as lost:
                 raise Violation(
                     lost.summary, lost.cause, lost.evidence, rule="engine.answers", case=lost.case
                 ) from None
@@ -61,7 +61,7 @@ class WorkerHost:
         raise Violation(told.summary, told.cause, told.evidence, rule=rule, case=told.case)
 
 
-def serve(pipe: Connection, notice: Notice) -> None:
+def serve(pipe: Connection, notice: CurrentCall) -> None:
     load: Load = pipe.recv()
     notice.post(None, load.options.timeout + _LOADING_ALLOWANCE)
     try:
@@ -100,7 +100,7 @@ def main(pipe: int, notice: int, stacks: int) -> None:
     Thread(target=_die_with_parent, args=[pipe], daemon=True).start()
     gc.set_threshold(20_000)  # Trees are many small objects, and few of them are garbage.
     del sys.argv[1:]  # An engine's module may parse them.
-    serve(Connection(pipe), Notice(notice))
+    serve(Connection(pipe), CurrentCall(notice))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The steps that try to get a wrong move into the real game."""
 
+from mctscheck.adapters.engines import state_of
 from mctscheck.cases import Step
 from mctscheck.checks.live.moving import describe, elsewhere, follow, picked_action
 from mctscheck.checks.live.searching import absorb, budget_for, require_version
@@ -7,7 +8,6 @@ from mctscheck.checks.live.session import Session
 from mctscheck.checks.live.threads import Meanwhile, Tripwire
 from mctscheck.checks.live.versions import commit, require_new_version
 from mctscheck.checks.violation import Violation
-from mctscheck.entry.engines import state_of
 
 
 def stale(session: Session, step: Step) -> None:

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
+from mctscheck.adapters.engines import state_of
 from mctscheck.cases import Position, Step
 from mctscheck.checks.live.session import Session
 from mctscheck.checks.live.trees import require_fresh, require_kept, require_sound
 from mctscheck.checks.live.versions import commit, overwrite
 from mctscheck.checks.shown import Shown
-from mctscheck.entry.engines import state_of
 from mctscheck_spec.game import CHANCE
 from mctscheck_spec.needs import Need
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from mctscheck.adapters.watched import Hook, WatchedGame
 from mctscheck.cases import Case, Position, Search, Step
 from mctscheck.checks.bench import Bench
 from mctscheck.checks.shown import Reading, Shown
 from mctscheck.checks.violation import Violation
-from mctscheck.entry.watched import Hook, WatchedGame
 from mctscheck_spec.needs import Need
 
 _CAUSES = {

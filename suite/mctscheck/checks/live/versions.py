@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from mctscheck.adapters.engines import state_of
 from mctscheck.cases import Position
 from mctscheck.checks.live.session import Session
 from mctscheck.checks.shown import describe, malformed
 from mctscheck.checks.violation import Violation
-from mctscheck.entry.engines import state_of
 from mctscheck_spec.model.commits import Commits, Play, Ticket
 from mctscheck_spec.needs import Need
 

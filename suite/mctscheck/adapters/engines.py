@@ -6,11 +6,11 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
+from mctscheck.adapters.loading import load_named
+from mctscheck.adapters.one_game import MovesGame
+from mctscheck.adapters.watched import WatchedGame
 from mctscheck.cases import Position, Search
 from mctscheck.declarations import Declarations, declarations_of
-from mctscheck.entry.loading import load_named
-from mctscheck.entry.one_game import MovesGame
-from mctscheck.entry.watched import WatchedGame
 from mctscheck_spec.game import InputError
 from mctscheck_spec.needs import Need
 from mctscheck_spec.results import Result
@@ -104,7 +104,7 @@ def load_engine(source: Source, timeout: float) -> Engine:
     sys.dont_write_bytecode = True  # The user's folder gets no __pycache__.
     sys.path[:0] = [folder for folder in source.search_path if folder not in sys.path]
     if source.kind == "exec":
-        from mctscheck.entry.wire import WireEngine
+        from mctscheck.adapters.wire import WireEngine
 
         return WireEngine(source.text, timeout)
     if source.kind == "pickled":

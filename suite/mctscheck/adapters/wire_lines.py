@@ -10,8 +10,8 @@ from typing import TypeVar
 
 import msgspec
 
-from mctscheck.entry.tracebacks import log_lines, quote
-from mctscheck.entry.wire_messages import MAX_LINE, Request, Silence, WireFault
+from mctscheck.adapters.tracebacks import log_lines, quote
+from mctscheck.adapters.wire_messages import MAX_LINE, Request, Silence, WireFault
 from mctscheck_spec.game import InputError
 
 Message = TypeVar("Message")

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from mctscheck.entry.loading import load_named
-from mctscheck.entry.tracebacks import headline, where_raised
+from mctscheck.adapters.loading import load_named
+from mctscheck.adapters.tracebacks import headline, where_raised
 from mctscheck_spec.game import Game, InputError
 from mctscheck_spec.games import load_game
 from mctscheck_spec.jsonfile import read_json

@@ -12,7 +12,7 @@ _HEADER = struct.Struct("ddq")
 """When the call began, the seconds that it may take (0 between calls), and the case's size."""
 
 
-class Notice:
+class CurrentCall:
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
 

@@ -4,9 +4,9 @@ import traceback
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, Self
 
-from mctscheck.entry.board import Board
-from mctscheck.entry.estimates import estimates
-from mctscheck.entry.tracebacks import quote, user_lines
+from mctscheck.adapters.board import Board
+from mctscheck.adapters.estimates import estimates
+from mctscheck.adapters.tracebacks import quote, user_lines
 from mctscheck_spec.game import Estimate
 from mctscheck_spec.table import Table
 

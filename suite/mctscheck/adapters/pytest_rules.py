@@ -9,7 +9,7 @@ from warnings import warn
 
 import pytest
 
-from mctscheck.entry.sources import source_of
+from mctscheck.adapters.sources import source_of
 from mctscheck.options import Options, options_from
 from mctscheck.reports.terminal import explain
 from mctscheck.running.examination import Examination

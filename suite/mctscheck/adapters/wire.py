@@ -7,12 +7,19 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from mctscheck.adapters.estimates import estimates
+from mctscheck.adapters.tracebacks import quote
+from mctscheck.adapters.watched import WatchedGame
+from mctscheck.adapters.wire_lines import Program
+from mctscheck.adapters.wire_messages import (
+    PROTOCOL,
+    Handshake,
+    Reply,
+    Request,
+    WireFault,
+    WireNode,
+)
 from mctscheck.cases import Position, Search
-from mctscheck.entry.estimates import estimates
-from mctscheck.entry.tracebacks import quote
-from mctscheck.entry.watched import WatchedGame
-from mctscheck.entry.wire_lines import Program
-from mctscheck.entry.wire_messages import PROTOCOL, Handshake, Reply, Request, WireFault, WireNode
 from mctscheck_spec.game import InputError
 from mctscheck_spec.needs import Need
 from mctscheck_spec.results import Node, Result

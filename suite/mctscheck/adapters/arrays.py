@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mctscheck.entry.estimates import estimates, legal_priors
-from mctscheck.entry.watched import WatchedGame
+from mctscheck.adapters.estimates import estimates, legal_priors
+from mctscheck.adapters.watched import WatchedGame
 from mctscheck_spec.build import tabulate
 from mctscheck_spec.game import Game, InputError
 from mctscheck_spec.table import Table

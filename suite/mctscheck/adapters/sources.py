@@ -7,7 +7,7 @@ from typing import Any
 
 import cloudpickle
 
-from mctscheck.entry.engines import Source
+from mctscheck.adapters.engines import Source
 from mctscheck_spec.game import InputError
 
 

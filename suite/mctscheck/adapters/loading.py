@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from mctscheck.entry.tracebacks import OURS, headline, where_raised
+from mctscheck.adapters.tracebacks import OURS, headline, where_raised
 from mctscheck_spec.game import InputError
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from mctscheck.adapters.watched import WatchedGame
 from mctscheck.declarations import Feature, Selection, adapter
-from mctscheck.entry.watched import WatchedGame
 from mctscheck_engine import Engine, WinFirst, search
 from mctscheck_spec.results import Result
 
