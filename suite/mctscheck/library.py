@@ -5,13 +5,15 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from mctscheck.adapters.engines import Source
 from mctscheck.adapters.sources import source_of
-from mctscheck.options import options_from
+from mctscheck.options import Options, options_from
 from mctscheck.reports.files import prepare
 from mctscheck.reports.records import Report
-from mctscheck.running.examination import Examination
+from mctscheck.running.examination import Examination, Progress
 from mctscheck.running.reference import check_reference
-from mctscheck.running.saving import save
+from mctscheck.running.saving import save, unchecked
+from mctscheck_spec.game import InputError
 
 
 def check(
@@ -27,17 +29,29 @@ def check(
     only, require, seed, effort, jobs, timeout, memory, time_limit and game. Raises InputError if
     the engine cannot be loaded.
     """
-    chosen, folder = options_from(options), Path(report) if report else None
+    folder = Path(report) if report else None
     if folder:
         prepare(folder)
-    if engine is None and command is None:
-        (result, interrupted), arguments = check_reference(chosen), []
-    else:
-        source = source_of(engine, command)
-        with closing(Examination(source, chosen)) as examination:
-            result = examination.report(chosen.selected)
-        interrupted, arguments = examination.interrupted, source.arguments
-    result = save(result, arguments, folder)
+    chosen = options_from(options)
+    source = None if engine is None and command is None else source_of(engine, command)
+    result, interrupted = check_and_save(source, chosen, folder)
     if interrupted:
         raise KeyboardInterrupt
     return result
+
+
+def check_and_save(
+    source: Source | None, options: Options, folder: Path | None, progress: Progress | None = None
+) -> tuple[Report, bool]:
+    """The report, and whether the run was interrupted. An InputError leaves a report too."""
+    arguments = source.arguments if source else []
+    try:
+        if source is None:
+            report, interrupted = check_reference(options, progress)
+        else:
+            with closing(Examination(source, options, progress)) as examination:
+                report, interrupted = examination.report(options.selected), examination.interrupted
+    except InputError as error:
+        save(unchecked(source, options, error), arguments, folder)
+        raise
+    return save(report, arguments, folder), interrupted

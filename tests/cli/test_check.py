@@ -1,12 +1,18 @@
 """`check`, `replay` and `init`, as a user runs them."""
 
 import json
+import os
 import re
 import shlex
 import shutil
+from contextlib import redirect_stderr
+from itertools import islice
 
 import pytest
 from calibration.common import ROOT
+
+import mctscheck
+from mctscheck.cli import progress
 
 QUICK = ("--only", "play.opponent", "--jobs", "1")
 
@@ -87,3 +93,61 @@ def test_init_writes_an_adapter_that_passes_and_never_overwrites(run_cli, tmp_pa
     (tmp_path / "mcts_adapter.py").write_text("mine")
     assert run_cli("init").returncode == 2
     assert (tmp_path / "mcts_adapter.py").read_text() == "mine"
+
+
+def verdicts_in(folder):
+    return [json.loads(path.read_text())["verdict"] for path in folder.rglob("report.json")]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "left"),
+    [
+        ([], ["gone.py"], ["error"]),
+        ([], ["plain_uct.py", "--only", "nothing"], []),
+        ([], ["plain_uct.py", "--efort", "quick"], []),
+        ([], ["gone.py", "lost.py"], ["error", "error"]),
+        (["plain_uct.py:search"], ["gone.py"], ["error"]),
+    ],
+)
+def test_no_earlier_pass_outlives_a_run(run_cli, engines, tmp_path, first, second, left):
+    run_cli("check", "plain_uct.py", *first, "--only", "move.legal", "--jobs=1", "--report=out")
+    assert set(verdicts_in(tmp_path / "out")) == {"pass"}
+    assert run_cli("check", *second, "--report", "out").returncode == 2
+    assert verdicts_in(tmp_path / "out") == left
+    assert len(list((tmp_path / "out").rglob("junit.xml"))) == len(left)
+
+
+def test_from_python_an_engine_that_cannot_be_loaded_is_reported_too(tmp_path):
+    mctscheck.check(f"{ROOT}/examples/plain_uct.py", only="move.legal", jobs=1, report=tmp_path)
+    with pytest.raises(mctscheck.InputError):
+        mctscheck.check("gone.py", jobs=1, report=tmp_path)
+    assert verdicts_in(tmp_path) == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("source", "option"),
+    [
+        ("search = adapter(waive={'move.legal': 'old'})(search)", "--only=move.legal"),
+        ("", "--require=cancel.atomic"),
+    ],
+)
+def test_a_failure_without_a_case_leaves_nothing_behind(run_cli, engines, tmp_path, source, option):
+    (tmp_path / "mine.py").write_text(f"from plain_uct import *\n{source}")
+    (tmp_path / "temporary").mkdir()
+    environment = os.environ | {"TMPDIR": str(tmp_path / "temporary")}
+    done = run_cli("check", "mine.py", "--only=move.legal", option, env=environment)
+    assert (done.returncode, list((tmp_path / "temporary").iterdir())) == (1, [])
+
+
+def test_a_long_check_shows_signs_of_life_in_a_pipe(monkeypatch):
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", 0.01)
+    reading, writing = os.pipe()
+    with (
+        open(reading) as log,
+        open(writing, "w") as stream,
+        redirect_stderr(stream),
+        progress.showing_progress("mine.py") as note,
+    ):
+        assert log.readline().startswith("Checking mine.py: no task done yet, after ")
+        note(3, 40)
+        assert any("3 of 40 tasks done" in line for line in islice(log, 1000))

@@ -2,6 +2,7 @@
 
 import json
 from math import inf, nan
+from xml.etree.ElementTree import fromstring
 
 import jsonschema
 import pytest
@@ -127,3 +128,11 @@ def test_budgets_are_plotted_on_a_log_scale():
     first, middle, last = plot.lay_out(Convergence("game", rates, (), "")).engine
     assert middle.x - first.x == pytest.approx(last.x - middle.x, abs=0.2)
     assert (first.y, middle.y, last.y) == (plot.BOTTOM, (plot.BOTTOM + plot.TOP) / 2, plot.TOP)
+
+
+def test_junit_gives_each_reason_as_text_too():
+    rules = rule("a.b", "skip", "show the tree"), rule("c.d", "error", "it crashed")
+    root = fromstring(junit.render(report(*rules, complete=False)))
+    reasons = [*root.iter("skipped"), *root.iter("error")]
+    assert [each.text for each in reasons] == [each.get("message") for each in reasons]
+    assert (len(reasons), reasons[0].text) == (3, "show the tree")

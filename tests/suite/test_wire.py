@@ -126,7 +126,38 @@ def test_the_published_schema_is_current_and_admits_the_manual():
     assert published == json.loads(json.dumps(schema()))
     messages = re.findall(r"```json\n(.*?)```", (ROOT / "docs/wire.md").read_text(), re.DOTALL)
     for text, kind in zip(messages, ["Handshake", "Request", "Reply"], strict=True):
-        jsonschema.validate(json.loads(text), published | {"anyOf": [{"$ref": f"#/$defs/{kind}"}]})
+        jsonschema.validate(json.loads(text), published | {"$ref": f"#/$defs/{kind}"})
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"op": "serch"},
+        {"op": "search", "state": 0, "seed": 1},
+        {"op": "overwrite"},
+        {"protocol": 2},
+        {"protocol": 1, "live": ["everything"]},
+        {"declarations": {}},
+        {"action": "left"},
+    ],
+)
+def test_the_schema_refuses_a_wrong_message(message):
+    assert not jsonschema.Draft202012Validator(schema()).is_valid(message)
+
+
+def test_the_schema_admits_all_that_a_live_check_sends(tmp_path):
+    log = tmp_path / "requests"
+    listener = (
+        "process.stdin.on('data', (part) => "
+        f"require('fs').appendFileSync({json.dumps(str(log))}, part));\n"
+    )
+    command = javascript((ROOT / "examples/engine.js").read_text() + listener, tmp_path)
+    mctscheck.check(command=command, only=["commit.*", "reroot.keep"], jobs=1, effort="quick")
+    requests = map(json.loads, log.read_text().splitlines())
+    by_shape = {(request["op"], *request): request for request in requests}
+    assert len({op for op, *_ in by_shape}) == 8
+    for request in by_shape.values():
+        jsonschema.validate(request, schema())
 
 
 _keys = st.sampled_from(["action", "tree", "n", "w", "children", "protocol", "declarations", "c"])

@@ -1,6 +1,7 @@
 """One interface to an engine, whichever way it came in."""
 
 import inspect
+import pickle
 import sys
 from typing import Any, Literal, Protocol
 
@@ -33,6 +34,8 @@ class Source(Struct, frozen=True):
     pickle: bytes = b""
     search_path: tuple[str, ...] = ()
     """The caller's sys.path, for a check that is started from Python."""
+    slots: bytes = b""
+    """For an engine that was passed as an object: the pickled slots of its snapshot."""
 
     @property
     def arguments(self) -> list[str]:
@@ -107,10 +110,12 @@ def load_engine(source: Source, timeout: float) -> Engine:
         from mctscheck.adapters.wire import WireEngine
 
         return WireEngine(source.text, timeout)
-    if source.kind == "pickled":
-        import cloudpickle
+    if source.slots:
+        from mctscheck.adapters.snapshot import restore
 
-        return PythonEngine(cloudpickle.loads(source.pickle), source.text)
+        restore(pickle.loads(source.slots), source.text)
+    if source.kind == "pickled":
+        return PythonEngine(pickle.loads(source.pickle), source.text)
     return PythonEngine(load_named(source.text, "search"), source.text)
 
 

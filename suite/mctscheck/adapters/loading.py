@@ -21,7 +21,7 @@ def load_named(text: str, default_name: str) -> Any:
     if is_file and not Path(location).is_file():
         raise InputError(f"there is no file {location}. Name it as FILE.py:{name}")
     try:
-        module = _import_file(Path(location)) if is_file else _import_module(location)
+        module = import_file(Path(location)) if is_file else _import_module(location)
     except (Exception, SystemExit) as error:
         lines = [f"{location} could not be imported: {headline(error)}", *where_raised(error)]
         raise InputError("\n  ".join([*lines, _mend(error)])) from None
@@ -43,13 +43,16 @@ def _import_module(name: str) -> ModuleType:
     return importlib.import_module(name)
 
 
-def _import_file(path: Path) -> ModuleType:
+def import_file(path: Path) -> ModuleType:
+    """The module of that file, under whichever name it has been imported already."""
     path = path.resolve()
+    for module in list(sys.modules.values()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if file and file.endswith(path.name) and Path(file).resolve() == path:
+            return module
     sys.path.insert(0, str(path.parent))
     name = path.stem
     while name in sys.modules:
-        if getattr(sys.modules[name], "__file__", None) == str(path):
-            return sys.modules[name]
         name += "_"
     spec = importlib.util.spec_from_file_location(name, path)
     if spec is None or spec.loader is None:

@@ -1,9 +1,9 @@
 """One pytest test for each rule."""
 
 import atexit
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, partial
 from typing import Any
 from warnings import warn
 
@@ -18,6 +18,28 @@ from mctscheck.running.saving import save
 
 class ConventionWarning(UserWarning):
     """A should-rule is broken, and the check is not strict."""
+
+
+class _Subject:
+    """An engine under test. Its tests share their workers, for as long as it stays the same."""
+
+    def __init__(self, engine: Any, command: str | None, options: Options) -> None:
+        self._engine, self._command, self._options = engine, command, options
+        self._current: Examination | None = None
+        self._surroundings: object = None
+
+    def examination(self) -> Examination:
+        """Made on first use: a worker that imports the test file must not start workers itself."""
+        source = source_of(self._engine, self._command)
+        surroundings = os.getcwd(), os.environ | {"PYTEST_CURRENT_TEST": ""}
+        current = self._current
+        if current is None or (current.source, self._surroundings) != (source, surroundings):
+            if current:
+                current.close()
+            current = self._current = Examination(source, self._options)
+            self._surroundings = surroundings
+            atexit.register(current.close)
+        return current
 
 
 @dataclass(frozen=True)
@@ -58,8 +80,7 @@ def parametrize_with_rules(
     subjects = [(engine, None) for engine in engines] + [(None, command)] * (command is not None)
     tests = []
     for engine, run in subjects:
-        # Made on first use: a worker that imports the test file must not start workers itself.
-        examination = cache(partial(_examination, engine, run, chosen))
+        examination = _Subject(engine, run, chosen).examination
         name = run or getattr(engine, "__name__", str(engine))
         for rule in chosen.selected:
             label = f"{name}-{rule}" if len(subjects) > 1 else rule
@@ -67,9 +88,3 @@ def parametrize_with_rules(
     if not tests:
         raise TypeError("parametrize_with_rules needs an engine or a command")
     return pytest.mark.parametrize("rule", tests)
-
-
-def _examination(engine: Any, command: str | None, options: Options) -> Examination:
-    examination = Examination(source_of(engine, command), options)
-    atexit.register(examination.close)
-    return examination

@@ -1,13 +1,13 @@
-"""Describing a Python object so that a worker process can get it too."""
+"""Describing a Python object so that a worker process gets that very object."""
 
 import sys
 from pathlib import Path
-from pickle import PicklingError
+from pickle import PicklingError, dumps
+from types import ModuleType
 from typing import Any
 
-import cloudpickle
-
 from mctscheck.adapters.engines import Source
+from mctscheck.adapters.tracebacks import is_library
 from mctscheck_spec.game import InputError
 
 
@@ -22,27 +22,36 @@ def source_of(engine: Any, command: str | None = None) -> Source:
     name = getattr(engine, "__name__", type(engine).__name__)
     module = sys.modules.get(getattr(engine, "__module__", ""))
     file = getattr(module, "__file__", None)
-    if module is None or file is None or module.__name__ == "__main__":
-        return Source("pickled", name, _pickled(engine, name), search_path)
-    in_package = Path(file).with_name("__init__.py").exists()
-    if getattr(module, name, None) is engine:
-        location = module.__name__ if in_package else _shortest(Path(file))
-        return Source("named", f"{location}:{name}", search_path=search_path)
-    if in_package:
-        return Source("pickled", name, _pickled(engine, name), search_path)
-    # A test file may have been loaded under a name that no other process can import.
-    cloudpickle.register_pickle_by_value(module)
-    try:
-        return Source("pickled", name, _pickled(engine, name), search_path)
-    finally:
-        cloudpickle.unregister_pickle_by_value(module)
+    copied = []
+    if module and file and module.__name__ != "__main__":
+        in_package = Path(file).with_name("__init__.py").exists()
+        if getattr(module, name, None) is engine:
+            location = module.__name__ if in_package else _shortest(Path(file))
+            slots = _slots(engine, [], (module, name))
+            return Source("named", f"{location}:{name}", b"", search_path, slots)
+        # A test file may have been loaded under a name that no other process can import.
+        copied = [] if in_package or is_library(module) else [module]
+    pickle = _pickled(engine, name, copied)
+    return Source("pickled", name, pickle, search_path, _slots(engine, copied))
 
 
 def _shortest(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
-def _pickled(engine: Any, name: str) -> bytes:
+def _slots(
+    engine: Any, copied: list[ModuleType], home: tuple[ModuleType, str] | None = None
+) -> bytes:
+    from mctscheck.adapters.snapshot import Snapshot
+
+    return dumps(Snapshot(engine, copied, home).slots)
+
+
+def _pickled(engine: Any, name: str, copied: list[ModuleType]) -> bytes:
+    import cloudpickle
+
+    for module in copied:
+        cloudpickle.register_pickle_by_value(module)
     try:
         return bytes(cloudpickle.dumps(engine))
     except (PicklingError, TypeError) as error:
@@ -50,3 +59,6 @@ def _pickled(engine: Any, name: str) -> bytes:
             f"{name} cannot be sent to a worker process: {error}. Define it at the top level of "
             'a file, and pass "FILE.py:NAME"'
         ) from None
+    finally:
+        for module in copied:
+            cloudpickle.unregister_pickle_by_value(module)

@@ -3,7 +3,9 @@
 import sysconfig
 import traceback
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
+from types import ModuleType
 
 OURS = {"mctscheck", "mctscheck_engine", "mctscheck_oracle", "mctscheck_spec"}
 _INSTALLED = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
@@ -36,6 +38,15 @@ def user_lines(frames: Sequence[traceback.FrameSummary], libraries: bool = True)
     return tuple(dict.fromkeys(map(_describe, own[-1:] + (foreign[-1:] if libraries else []))))
 
 
+def is_library(module: ModuleType) -> bool:
+    """Whether it is Python's, an installed package's or ours, and so not the user's own."""
+    file = vars(module).get("__file__")
+    if file is None:
+        return all(each.startswith(_INSTALLED) for each in vars(module).get("__path__", ()))
+    return bool(file.startswith(_INSTALLED)) or "site-packages" in file or _is_ours(file)
+
+
+@cache
 def _is_ours(filename: str) -> bool:
     if filename.startswith("<frozen"):
         return True

@@ -71,8 +71,32 @@ class Reply(Struct):
     landed: bool | None = None
 
 
+_PLACED = {"anyOf": [{"required": ["state"]}, {"required": ["moves"]}]}
+_FIELDS_OF_OP: dict[str, dict[str, Any]] = {
+    "search": _PLACED | {"required": ["iterations", "seed"]},
+    "open": _PLACED | {"required": ["seed"]},
+    "resume": {"required": ["iterations"]},
+    "advance": _PLACED | {"required": ["action"]},
+    "commit": {"required": ["action", "version"]},
+    "overwrite": _PLACED,
+}
+
+
 def schema() -> dict[str, Any]:
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     kinds, definitions = msgspec.json.schema_components([Handshake, Request, Reply])
-    title = f"mctscheck wire protocol, version {PROTOCOL}"
-    return dialect | {"title": title, "anyOf": list(kinds), "$defs": definitions}
+    handshake, request, reply = kinds
+    definitions["Handshake"]["properties"]["protocol"] = {"const": PROTOCOL}
+    definitions["Request"]["allOf"] = [
+        {"if": {"properties": {"op": {"const": op}}}, "then": fields}
+        for op, fields in _FIELDS_OF_OP.items()
+    ]
+    # A reply may be empty, so it would admit every message that fails as another kind.
+    greets = {"anyOf": [{"required": [name]} for name in Handshake.__struct_fields__]}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"mctscheck wire protocol, version {PROTOCOL}",
+        "if": {"required": ["op"]},
+        "then": request,
+        "else": {"if": greets, "then": handshake, "else": reply},
+        "$defs": definitions,
+    }

@@ -9,7 +9,23 @@ import click
 _POSITIVE = click.FloatRange(min=0, min_open=True)
 
 
-@click.command()
+class _CheckCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A mistyped option must not leave the last run's report for CI to publish."""
+        given = list(args)
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError:
+            from mctscheck.reports.files import withdraw
+
+            lenient = click.Context(self, resilient_parsing=True, ignore_unknown_options=True)
+            folder = self.make_parser(lenient).parse_args(given)[0].get("folder")
+            if isinstance(folder, str):
+                withdraw(Path(folder))
+            raise
+
+
+@click.command(cls=_CheckCommand)
 @click.argument("engines", nargs=-1, metavar="[FILE.py:NAME | MODULE:NAME]...")
 @click.option("--exec", "commands", multiple=True, metavar="COMMAND", help="Check a program.")
 @click.option("--strict", is_flag=True, help="Fail on should-rules too.")
@@ -59,8 +75,7 @@ def check(
     """
     from mctscheck.adapters.engines import Source
     from mctscheck.cli.checking import run_checks
-    from mctscheck.options import options_from
 
     sources = [Source("named", engine) for engine in engines]
     sources += [Source("exec", command) for command in commands]
-    sys.exit(run_checks(sources, options_from(options), folder))
+    sys.exit(run_checks(sources, options, folder))

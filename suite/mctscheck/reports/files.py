@@ -3,7 +3,7 @@
 import json
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -25,10 +25,15 @@ _FORMATS: dict[str, Callable[[Report], str]] = {
 
 _LEDGER = ".mctscheck-cases"
 """The name and digest of each case that the last run wrote."""
+_ENGINES_LEDGER = ".mctscheck-engines"
+"""The folders that the last run of several engines wrote to."""
 
 
-def prepare(folder: Path) -> None:
-    """Create `folder`, and refuse it now if a run's results could not be saved there."""
+def prepare(folder: Path, subfolders: Sequence[str] = ()) -> None:
+    """Create `folder` without a report, and refuse it now if one could not be saved there.
+
+    In a run of several engines, each has one of the `subfolders`.
+    """
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -38,6 +43,26 @@ def prepare(folder: Path) -> None:
     if (folder / "cases").exists():
         with _writing(folder / "cases"):
             tempfile.TemporaryFile(dir=folder / "cases").close()
+    withdraw(folder, subfolders)
+    if subfolders:
+        write_text(folder / _ENGINES_LEDGER, as_json(subfolders))
+
+
+def withdraw(folder: Path, subfolders: Sequence[str] = ()) -> None:
+    """Remove the last run's reports, so that however this run ends, none is taken for its own."""
+    names = set(subfolders)
+    with suppress(InputError):
+        names.update(read_json(folder / _ENGINES_LEDGER, list[str], "list of folders"))
+    with _writing(folder):
+        inner = [path for path in folder.glob("*") if path.name in names]
+        for path in (home / name for home in (folder, *inner) for name in _FORMATS):
+            if path.is_file():
+                path.unlink()
+        for home in inner:
+            with suppress(OSError):  # It stays unless it is empty.
+                home.rmdir()
+        if (folder / _ENGINES_LEDGER).is_file():
+            (folder / _ENGINES_LEDGER).unlink()
 
 
 def write_report(report: Report, folder: Path) -> None:

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from mctscheck.reports.outline import INCOMPLETE, Outline, outcome
 from mctscheck.reports.records import Report, RuleResult
 from mctscheck.reports.terminal import explain
-from mctscheck.reports.text import one_line
+from mctscheck.reports.text import one_line, printable
 
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -20,7 +20,7 @@ def render(report: Report) -> str:
         _describe(_add(suite, "testcase", classname=report.engine, name=result.id), result)
     if problem := _problem_of_the_run(report):
         tag, message = problem
-        _add(_add(suite, "testcase", classname=report.engine, name="run"), tag, message=message)
+        _explain(_add(suite, "testcase", classname=report.engine, name="run"), tag, message)
     totals = {name: str(len(suite.findall(f"testcase/{tag}"))) for name, tag in _COUNTED.items()}
     for element in (root, suite):
         element.attrib.update(
@@ -34,16 +34,21 @@ def _add(parent: Element, tag: str, **attributes: str) -> Element:
     return SubElement(parent, tag, {name: one_line(text) for name, text in attributes.items()})
 
 
+def _explain(case: Element, tag: str, reason: str) -> None:
+    """Some CI systems show the attribute, and others, such as GitLab, only the text."""
+    _add(case, tag, message=reason).text = printable(reason)
+
+
 def _describe(case: Element, result: RuleResult) -> None:
     match outcome(result):
         case "fail":
             _add(case, "failure", message=result.message, type=result.level).text = explain(result)
         case "error":
-            _add(case, "error", message=result.message)
+            _explain(case, "error", result.message)
         case "skip":
-            _add(case, "skipped", message=result.message)
+            _explain(case, "skipped", result.message)
         case "waived":
-            _add(case, "skipped", message=f"Waived: {result.waiver}")
+            _explain(case, "skipped", f"Waived: {result.waiver}")
         case "warn":
             # JUnit has no warnings, and a warning does not fail the check.
             _add(case, "system-out").text = explain(result)
