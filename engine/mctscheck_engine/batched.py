@@ -6,8 +6,8 @@ from mctscheck_engine.evaluated import Evaluated
 from mctscheck_engine.loop import back_up, descend
 from mctscheck_engine.parts import Generator, Selection
 from mctscheck_engine.tree import Tree, path_to
+from mctscheck_spec.compiling.vocabulary import Flag, stopped
 from mctscheck_spec.game import Game
-from mctscheck_spec.games.compilable import Flag, stopped
 
 
 def iterate_batches(

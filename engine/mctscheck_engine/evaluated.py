@@ -8,8 +8,8 @@ from mctscheck_engine.leaves import Playout
 from mctscheck_engine.loop import VALUE_LIMIT, expand
 from mctscheck_engine.parts import BatchEvaluator, Generator
 from mctscheck_engine.tree import UNEXPANDED, Tree, children
+from mctscheck_spec.compiling.vocabulary import Flag, stopped
 from mctscheck_spec.game import CHANCE, Estimate, Game, InputError
-from mctscheck_spec.games.compilable import Flag, stopped
 
 
 class Evaluated(NamedTuple):

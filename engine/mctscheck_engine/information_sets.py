@@ -13,8 +13,8 @@ from mctscheck_engine.leaves import draw_outcome
 from mctscheck_engine.loop import back_up, expand
 from mctscheck_engine.parts import Leaf, Selection
 from mctscheck_engine.tree import ROOT, UNEXPANDED, Tree, reserve
+from mctscheck_spec.compiling.vocabulary import Flag, stopped
 from mctscheck_spec.game import CHANCE, HiddenGame, InputError
-from mctscheck_spec.games.compilable import Flag, stopped
 
 
 def possible_worlds(game: HiddenGame[Any], state: Any) -> tuple[list[Any], list[float]]:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from mctscheck_engine.parts import Generator, Policy
 from mctscheck_engine.tree import Tree, is_known_end
+from mctscheck_spec.compiling.vocabulary import Flag, bit_length, compilable, stopped
 from mctscheck_spec.game import CHANCE, Game, InputError
-from mctscheck_spec.games.compilable import Flag, bit_length, compilable, stopped
 
 NO_CAP = 2**62
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from mctscheck_engine.parts import Generator, Leaf, Selection
 from mctscheck_engine.tree import ROOT, UNEXPANDED, Tree, reserve
+from mctscheck_spec.compiling.vocabulary import Flag, stopped
 from mctscheck_spec.game import CHANCE, Game, InputError
-from mctscheck_spec.games.compilable import Flag, stopped
 
 VALUE_LIMIT = 1 + 1e-6
 """Leaves room for the rounding of a float32 network."""

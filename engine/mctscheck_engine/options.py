@@ -11,9 +11,9 @@ from mctscheck_engine.leaves import NO_CAP, FunctionPolicy, Playout, Uniform, Wi
 from mctscheck_engine.parts import BatchEvaluator, Evaluator, Leaf, Policy, Selection
 from mctscheck_engine.selection import PUCT, UCT
 from mctscheck_engine.tracing import Iteration, RecordingPolicy, TracedLeaf
+from mctscheck_spec.compiling.fast import may_compile, obstacle
 from mctscheck_spec.game import Game, InputError, hides_information
 from mctscheck_spec.games import BUILT_IN
-from mctscheck_spec.games.fast import may_compile, obstacle
 
 MAX_MEMORY = 4 << 30
 MAX_THREADS = 256

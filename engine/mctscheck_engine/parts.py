@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeAlias
 
 from mctscheck_engine.tree import Tree
+from mctscheck_spec.compiling.vocabulary import Flag
 from mctscheck_spec.game import Estimate, Game
-from mctscheck_spec.games.compilable import Flag
 
 Evaluator: TypeAlias = Callable[[Any], Estimate]
 BatchEvaluator: TypeAlias = Callable[[list[Any]], Sequence[Estimate]]

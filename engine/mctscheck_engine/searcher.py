@@ -14,9 +14,9 @@ from mctscheck_engine.options import Options, make_plan, whole
 from mctscheck_engine.result import SearchResult, pick_move
 from mctscheck_engine.tree import ROOT, children, find_child
 from mctscheck_engine.worker import Worker
+from mctscheck_spec.compiling import fast
+from mctscheck_spec.compiling.vocabulary import new_flag
 from mctscheck_spec.game import CHANCE, Game, InputError, State
-from mctscheck_spec.games import fast
-from mctscheck_spec.games.compilable import new_flag
 from mctscheck_spec.games.traits import starting_state
 from mctscheck_spec.results import Node
 

@@ -4,7 +4,7 @@ from math import inf, sqrt
 from typing import NamedTuple
 
 from mctscheck_engine.tree import Tree
-from mctscheck_spec.games.compilable import compilable
+from mctscheck_spec.compiling.vocabulary import compilable
 
 
 @compilable

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from mctscheck_engine.parts import Generator, Leaf, Policy
 from mctscheck_engine.tree import Tree, path_to
+from mctscheck_spec.compiling.vocabulary import Flag, stopped
 from mctscheck_spec.game import Game
-from mctscheck_spec.games.compilable import Flag, stopped
 
 
 class Iteration(NamedTuple):

@@ -6,7 +6,7 @@ from array import array
 from random import Random
 from typing import Any, NamedTuple
 
-from mctscheck_spec.games.compilable import compilable
+from mctscheck_spec.compiling.vocabulary import compilable
 
 WORDS = 624
 LAG = 397

@@ -27,9 +27,9 @@ from mctscheck_engine.tree import (
     trim,
 )
 from mctscheck_engine.twister import continuing
+from mctscheck_spec.compiling import fast
+from mctscheck_spec.compiling.vocabulary import Flag, heed_signals
 from mctscheck_spec.game import InputError
-from mctscheck_spec.games import fast
-from mctscheck_spec.games.compilable import Flag, heed_signals
 
 FIRST_TRIAL = 16
 """Iterations that are timed to foresee what the rest would cost."""

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Protocol
 from mctscheck_oracle.checked import chooser, final_payoff, require_no_cycle
 from mctscheck_oracle.exact import exact
 from mctscheck_oracle.memos import Memo, Pair
+from mctscheck_spec.compiling.vocabulary import Flag, compilable, stopped
 from mctscheck_spec.game import CHANCE
-from mctscheck_spec.games.compilable import Flag, compilable, stopped
 
 
 class Rule(Protocol):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from mctscheck_spec.games.compilable import Flag, compilable, prefetch, stopped
+from mctscheck_spec.compiling.vocabulary import Flag, compilable, prefetch, stopped
 
 Pair: TypeAlias = tuple[Any, Any]
 

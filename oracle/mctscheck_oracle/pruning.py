@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 
 from mctscheck_oracle.checked import chooser, final_payoff, require_no_cycle
 from mctscheck_oracle.memos import Memo, Pair
-from mctscheck_spec.games.compilable import Flag, compilable, stopped
+from mctscheck_spec.compiling.vocabulary import Flag, compilable, stopped
 
 FIRST = 1 << 40
 """The rank from which a position's actions are counted down."""

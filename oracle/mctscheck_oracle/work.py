@@ -15,9 +15,9 @@ from mctscheck_oracle.memos import (
     copy_rows,
     keyed_memo,
 )
+from mctscheck_spec.compiling import fast
+from mctscheck_spec.compiling.vocabulary import heed_signals, new_flag
 from mctscheck_spec.game import InputError
-from mctscheck_spec.games import fast
-from mctscheck_spec.games.compilable import heed_signals, new_flag
 
 MAX_POSITIONS = {False: 5_000_000, True: 12_000_000}
 """Interpreted and compiled: each under 1 GB."""

@@ -17,9 +17,9 @@ from mctscheck_engine.budget import Budget
 from mctscheck_engine.searcher import Searcher, Stop
 from mctscheck_engine.twister import continuing
 from mctscheck_spec.build import from_sketch, tabulate
+from mctscheck_spec.compiling.vocabulary import CALLS_BETWEEN_SIGNALS, new_flag
 from mctscheck_spec.game import InputError
 from mctscheck_spec.games import compilable, load_game
-from mctscheck_spec.games.compilable import CALLS_BETWEEN_SIGNALS, new_flag
 from mctscheck_spec.strategies import tables
 
 pytest.importorskip("numba")
@@ -101,14 +101,14 @@ def test_a_large_tree_survives_growing_and_a_re_root():
 
 
 def test_a_search_that_is_compiled_midway_keeps_its_course(monkeypatch):
-    monkeypatch.setattr("mctscheck_spec.games.fast.WORTH_SECONDS", 1e-9)
+    monkeypatch.setattr("mctscheck_spec.compiling.fast.WORTH_SECONDS", 1e-9)
     game = tabulate(load_game("stones:15"))
     result = search(game, 0, 500, 1)
     assert result.compiled and result.tree == search(game, 0, 500, 1, compiled=False).tree
 
 
 def test_timed_searches_are_compiled_once_their_time_adds_up(monkeypatch):
-    monkeypatch.setattr("mctscheck_spec.games.fast.WORTH_SECONDS", 0.0015)
+    monkeypatch.setattr("mctscheck_spec.compiling.fast.WORTH_SECONDS", 0.0015)
     game = from_sketch([1, -1])
     assert [search(game, seconds=0.001).compiled for _ in range(2)] == [False, True]
 

@@ -12,15 +12,17 @@ from games.test_games import SMALL
 
 import mctscheck_spec
 from mctscheck_oracle import random_play, solve
+from mctscheck_spec.compiling import fast
 from mctscheck_spec.game import InputError
-from mctscheck_spec.games import bits, compilable, fast, load_game
+from mctscheck_spec.games import bits, compilable, load_game
 
 pytest.importorskip("numba")
 
 PRIZE = 1.0
 
 ASK = """
-from mctscheck_spec.games import Stones, fast
+from mctscheck_spec.compiling import fast
+from mctscheck_spec.games import Stones
 from mctscheck_spec.games.asking import ask
 print(fast.compiled_function(ask, (Stones(),), ())(Stones()))
 """

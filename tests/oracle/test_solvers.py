@@ -87,7 +87,7 @@ def test_a_table_knows_only_reachable_positions():
 
 def test_a_large_solve_goes_over_to_compiled_code_midway(monkeypatch):
     pytest.importorskip("numba")
-    monkeypatch.setattr("mctscheck_spec.games.fast.WORTH_SECONDS", 1e-9)
+    monkeypatch.setattr("mctscheck_spec.compiling.fast.WORTH_SECONDS", 1e-9)
     counts = []
     table = solve_all(tabulate(load_game("tictactoe")), progress=counts.append)
     assert (len(table), table[0].distance) == (5478, 9)

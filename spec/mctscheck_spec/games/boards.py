@@ -5,7 +5,7 @@ Every state ends with the player to move. `key` packs a state into one integer f
 
 from typing import NamedTuple, TypeAlias
 
-from mctscheck_spec.games.compilable import WORD_BITS, bits, compilable, count_bits
+from mctscheck_spec.compiling.vocabulary import WORD_BITS, bits, compilable, count_bits
 from mctscheck_spec.games.stones import Triple, low_bits
 
 Discs: TypeAlias = tuple[int, int, int, int]

@@ -5,8 +5,8 @@ Every state ends with the player to move. `key` packs a state into one integer f
 
 from typing import NamedTuple, TypeAlias
 
+from mctscheck_spec.compiling.vocabulary import WORD_BITS, bits, compilable
 from mctscheck_spec.game import CHANCE
-from mctscheck_spec.games.compilable import WORD_BITS, bits, compilable
 
 Pair: TypeAlias = tuple[int, int]
 Triple: TypeAlias = tuple[int, int, int]

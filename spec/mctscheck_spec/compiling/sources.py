@@ -11,7 +11,7 @@ from typing import Any
 from mctscheck_spec.game import InputError
 
 OWN_PACKAGES = ("mctscheck_spec.", "mctscheck_oracle.", "mctscheck_engine.")
-COMPILER = ("buffers.py", "compilable.py", "intrinsics.py", "jit.py", "methods.py")
+COMPILER = ("buffers.py", "intrinsics.py", "jit.py", "methods.py", "vocabulary.py")
 
 _as_compiled: dict[Hashable, Any] = {}
 """Each function and method as numba first saw it. numba never looks at it again."""

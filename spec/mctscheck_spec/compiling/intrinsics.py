@@ -1,4 +1,4 @@
-"""What the vocabulary of compilable.py is in compiled code."""
+"""What the functions of vocabulary.py are in compiled code."""
 
 # mypy: allow-untyped-defs, allow-untyped-calls, allow-untyped-decorators, allow-subclassing-any
 
@@ -15,8 +15,9 @@ from numba.extending import (
     register_model,
 )
 
-from mctscheck_spec.games.buffers import BufferType, address, define, integer
-from mctscheck_spec.games.compilable import (
+from mctscheck_spec.compiling.buffers import BufferType, address, define, integer
+from mctscheck_spec.compiling.methods import INLINE
+from mctscheck_spec.compiling.vocabulary import (
     CALLS_BETWEEN_SIGNALS,
     bit_length,
     bits,
@@ -25,7 +26,6 @@ from mctscheck_spec.games.compilable import (
     span,
     stopped,
 )
-from mctscheck_spec.games.methods import INLINE
 
 REPLACED = (bits, prefetch, span)
 

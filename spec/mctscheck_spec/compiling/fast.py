@@ -6,8 +6,8 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
+from mctscheck_spec.compiling.vocabulary import COMPILABLE
 from mctscheck_spec.game import InputError, hides_information
-from mctscheck_spec.games.compilable import COMPILABLE
 from mctscheck_spec.table import Table
 
 WORTH_SECONDS = 0.5
@@ -77,7 +77,7 @@ def compiled_game(game: Any) -> Any:
     """`game` as compiled code takes it."""
     if not isinstance(game, Table):
         return game
-    from mctscheck_spec.games.packed import pack
+    from mctscheck_spec.compiling.packed import pack
 
     if "_packed" not in vars(game):
         vars(game)["_packed"] = pack(game)
@@ -96,6 +96,6 @@ def compiled_function(
 
 @cache
 def _compiler() -> Callable[..., Callable[..., Any]]:
-    from mctscheck_spec.games.jit import specialise
+    from mctscheck_spec.compiling.jit import specialise
 
     return specialise

@@ -7,9 +7,9 @@ from typing import Any
 
 import numba
 
+from mctscheck_spec.compiling import buffers, intrinsics, methods
+from mctscheck_spec.compiling.sources import Sources, classes_in, shape_of
 from mctscheck_spec.game import InputError
-from mctscheck_spec.games import buffers, intrinsics, methods
-from mctscheck_spec.games.sources import Sources, classes_in, shape_of
 
 _lock = threading.RLock()
 _compiled: dict[Any, tuple[Callable[..., Any], Sources | None]] = {}

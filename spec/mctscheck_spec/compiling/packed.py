@@ -4,7 +4,7 @@ from array import array
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from mctscheck_spec.games.compilable import compilable, span
+from mctscheck_spec.compiling.vocabulary import compilable, span
 from mctscheck_spec.table import Table
 
 

@@ -1,0 +1,1 @@
+"""Compiles games and the loops that play them, with numba. `fast` is the way in."""
