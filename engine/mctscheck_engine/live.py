@@ -147,8 +147,8 @@ class Engine(Generic[State]):
             position = self.position()
             if position.state == state:
                 self._followed = position.version
-            elif position.version == self._followed:
-                self._followed = self.overwrite(state).version
+            elif position.version == self._followed and self.real.replace(position, state):
+                self._followed += 1
             return kept
 
     def tree(self, depth: int | None = None) -> Node:

@@ -36,11 +36,14 @@ class VersionedGame(Generic[State]):
         if action not in self.game.actions(position.state):
             return False
         # States are immutable, so the game's own code can run outside the lock.
-        after = self.game.apply(position.state, action)
+        return self.replace(position, self.game.apply(position.state, action), action)
+
+    def replace(self, position: Position, state: State, action: int | None = None) -> bool:
+        """Go on to `state` and the next version, unless the game has left `position`."""
         with self._lock:
             landed = self._position is position
             if landed:
-                self._change(action, after)
+                self._change(action, state)
         return landed
 
     def overwrite(self, state: State) -> Position:

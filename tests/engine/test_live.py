@@ -8,6 +8,7 @@ from threading import Event, Thread
 import pytest
 from engine.made_games import Hooked, assert_whole
 
+from mctscheck.schedules import explore
 from mctscheck_engine import Engine, VersionedGame, search
 from mctscheck_spec.game import InputError
 from mctscheck_spec.games import load_game
@@ -143,6 +144,24 @@ def test_of_two_racing_commits_one_lands():
     go_on.set()
     slow.join(PATIENCE)
     assert (landed, real.position()) == ([False], ((7, -1), 1))
+
+
+def test_advance_never_overwrites_a_commit_that_has_just_landed():
+    ends = set()
+
+    def trial(run):
+        with run:
+            engine, landed = Engine(STONES, compiled=False), []
+            run.race(
+                {
+                    "advance": lambda: engine.advance(1, (8, -1)),
+                    "commit": lambda: landed.append(engine.commit(2, 0)),
+                }
+            )
+        ends.add((*landed, engine.position()))
+
+    assert explore(trial, Engine, preemptions=1, most_schedules=1000, patience=PATIENCE).complete
+    assert ends == {(True, ((7, -1), 1)), (False, ((8, -1), 1))}
 
 
 @pytest.mark.parametrize("player", [None, 1])
