@@ -31,7 +31,6 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "move.terminal",
             "should",
             "At the end of the game there is no move, and only the root is updated.",
-            theorems=("sum.fresh-root",),
         ),
         Rule(
             "move.fallback",
@@ -58,7 +57,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "must",
             "Where random playouts mislead, the growing tree corrects them.",
             (Need.OPPONENT,),
-            theorems=("oracle.alpha-beta", "oracle.window"),
+            theorems=("oracle.alpha-beta", "solver.sound", "solver.climbs"),
         ),
         Rule(
             "play.explore",
@@ -116,7 +115,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "N is finite and covers the children's visits; an unsolved node with children takes "
             "few samples of its own.",
             (Need.TREE,),
-            theorems=("sum.visits", "sum.children"),
+            theorems=("sum.visits",),
         ),
         Rule(
             "tree.values",
@@ -131,7 +130,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "A new root's N is the budget and the sum over its children; other inner nodes hold "
             "one sample more than their children. A reused root grows by the budget.",
             (Need.TREE,),
-            theorems=("sum.fresh-root", "sum.one-own-sample"),
+            theorems=("sum.visits", "sum.iterations"),
         ),
         Rule(
             "tree.no-empty-child",
@@ -145,7 +144,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "should",
             "An iteration adds at most one node, for the lowest untried action.",
             (Need.TREE,),
-            theorems=("step.one-node",),
+            theorems=("step.path",),
         ),
         Rule(
             "tree.root-view",
@@ -160,7 +159,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "An iteration changes one path from the root and nothing else: each of its nodes "
             "gains one visit and the same outcome.",
             (Need.TREE, Need.FORMULA, Need.SERIAL, Need.STEPS),
-            theorems=("step.on-path", "step.off-path"),
+            theorems=("step.path", "backup.discounted"),
         ),
         Rule(
             "select.untried-first",
@@ -211,7 +210,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "The budget is never exceeded. One extra visit may set up the root, and a search may "
             "stop early.",
             (Need.TREE,),
-            theorems=("sum.fresh-root",),
+            theorems=("sum.iterations",),
         ),
     ),
     "Live engines": (
@@ -221,13 +220,14 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "Wherever a cancel lands, the tree holds the completed iterations and nothing else, "
             "and can be searched further.",
             (Need.CANCEL, Need.TREE),
-            theorems=("step.cancel-leaves-nothing", "step.no-empty-child"),
+            theorems=("step.all-or-nothing", "step.no-empty-child"),
         ),
         Rule(
             "cancel.prompt",
             "should",
             "A cancel ends a long playout before the playout ends by itself.",
             (Need.CANCEL,),
+            theorems=("protocol.stops",),
         ),
         Rule(
             "cancel.quiescent",
@@ -250,7 +250,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "After the time limit no iteration starts, other than the first, and the tree stays "
             "whole.",
             (Need.DEADLINE,),
-            theorems=("step.cancel-leaves-nothing",),
+            theorems=("step.all-or-nothing",),
         ),
         Rule(
             "commit.stale",
@@ -258,7 +258,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "A result names the version it was searched at. Any other version rejects it and "
             "stays as it is, even if the position is the same.",
             (Need.VERSIONS,),
-            theorems=("protocol.stale-is-harmless", "protocol.versions-grow"),
+            theorems=("protocol.stale-is-harmless", "protocol.atomic"),
         ),
         Rule(
             "commit.legal",
@@ -272,7 +272,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "must",
             "When two commits of one version race, exactly one is played.",
             (Need.VERSIONS, Need.THREADS),
-            theorems=("protocol.consumed-once",),
+            theorems=("protocol.consumed-once", "protocol.atomic"),
         ),
         Rule(
             "reroot.keep",
@@ -287,12 +287,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "Kept totals and player marks change view together or not at all, so that the search "
             "goes on playing well.",
             (Need.REUSE,),
-            theorems=(
-                "reuse.view",
-                "sign.flip-keeps-choices",
-                "sign.flip-twice",
-                "step.well-formed",
-            ),
+            theorems=("reuse.view", "sign.flip-keeps-choices"),
         ),
         Rule(
             "reroot.mismatch",
@@ -306,7 +301,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "A search reports the growth of the root's N as its iterations, and a reused root "
             "keeps its own samples.",
             (Need.REUSE, Need.TREE),
-            theorems=("reuse.gap", "reuse.iterations"),
+            theorems=("sum.visits", "sum.iterations"),
         ),
         Rule(
             "reroot.release",
@@ -385,6 +380,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "must",
             "A parallel search returns with every update counted and every virtual loss undone.",
             (Need.PARALLEL, Need.TREE, Need.ANY_GAME),
+            theorems=("virtual.undone", "virtual.repels"),
         ),
         Rule(
             "rollout.restores",

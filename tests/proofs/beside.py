@@ -3,13 +3,13 @@
 A node is the tuple of actions that leads to it from the game's start.
 """
 
-from itertools import pairwise
 from math import log, sqrt
 
 from mctscheck_engine import Engine
-from mctscheck_spec.model import invariants
+from mctscheck_spec.game import Estimate
+from mctscheck_spec.model.returns import Returns
 from mctscheck_spec.model.signs import Child
-from mctscheck_spec.model.tree import Cancel, Path, Shape, Tree
+from mctscheck_spec.model.tree import IN_PLAYOUT, NEVER, Path
 
 C = sqrt(2)
 
@@ -33,16 +33,16 @@ class Tripwire:
 class Beside:
     """Each operation is done to both, and asserts that they agree."""
 
-    def __init__(self, model, game, seed):
+    def __init__(self, model, game, seed, **options):
         self.model, self.game, self.wire, self.trace = model, game, Tripwire(game), []
-        self.engine = Engine(self.wire, seed=seed, trace=self.trace.append, compiled=False)
+        options = options or {"trace": self.trace.append}
+        self.engine = Engine(self.wire, seed=seed, compiled=False, **options)
         self.wire.trip = self.engine.cancel
         self.states, pending = {(): game.initial()}, [()]
         for node in pending:
             for action in game.actions(self.states[node]):
                 self.states[*node, action] = game.apply(self.states[node], action)
                 pending.append((*node, action))
-        self.shape = Shape(lambda node: node[:-1], lambda node: not self.children(node))
         self.start_at(())
 
     def children(self, node):
@@ -52,13 +52,11 @@ class Beside:
         return self.game.player(self.states[node])
 
     def start_at(self, root):
-        self.adopt(
-            self.model.fresh(root, lambda n: self.model.mark(self.mover(n), self.mover(root)))
-        )
+        self.adopt(self.model.fresh(root, self.mover))
 
     def adopt(self, tree):
         """Evaluate it once: the model's trees are chains of functions."""
-        self.tree = Tree(tree.root, {node: tree.at(node) for node in self.states}.__getitem__)
+        self.tree = tree._replace(at={node: tree.at(node) for node in self.states}.__getitem__)
 
     def search(self, iterations, cancel_in_move=0):
         before = self.tree
@@ -67,17 +65,23 @@ class Beside:
         result = self.engine.search(iterations)
         self.wire.countdown = 0
         for iteration in self.trace:
-            path = self.descend()
-            assert path.leaf == (*self.tree.root, *iteration.path)
-            payoff = self.game.payoff(self.states[*path.leaf, *iteration.playout])
-            outcome = self.model.outcome(payoff, self.mover(self.tree.root))
-            self.adopt(self.model.iterate(self.tree, path, outcome, Cancel.NEVER))
+            line = self.descend()
+            assert line[-1] == (*self.tree.root, *iteration.path)
+            end = (*line[-1], *iteration.playout)
+            self.iterate(line, end, self.game.payoff(self.states[end]), NEVER)
         if result.cancelled:
-            self.adopt(self.model.iterate(self.tree, self.descend(), 0, Cancel.PLAYOUT))
+            line = self.descend()
+            self.iterate(line, line[-1], 0, IN_PLAYOUT)
         assert result.iterations == self.model.reported_iterations(before, self.tree)
         if visited := self.attached_children(self.tree.root):
             assert result.action == self.best(visited, self.model.plays)[-1]
         self.compare()
+
+    def iterate(self, line, end, payoff, cancel):
+        playout = [0] * (len(end) - len(line[-1]))
+        worth = dict(zip(line, Returns().along([0] * len(line), playout, payoff, 1), strict=True))
+        path = Path(line[-1], worth.__contains__, lambda node: worth.get(node, 0))
+        self.adopt(self.model.iterate(self.tree, path, cancel))
 
     def move(self, pick):
         if not (children := self.children(self.tree.root)):
@@ -86,8 +90,7 @@ class Beside:
         kept = self.engine.advance(child[-1], self.states[child])
         assert kept == self.tree.at(child).attached
         if kept:
-            tree = self.model.reroot(self.tree, child, lambda node: node[: len(child)] == child)
-            self.adopt(self.model.hand_over(tree))
+            self.adopt(self.model.advance(self.tree, child, lambda n: n[: len(child)] == child))
         else:
             self.start_at(child)
         self.compare()
@@ -109,10 +112,7 @@ class Beside:
         while self.tree.at(line[-1]).attached and (children := self.children(line[-1])):
             untried = [child for child in children if not self.tree.at(child).attached]
             line.append(untried[0] if untried else self.select(line[-1]))
-        after = dict(pairwise(line))
-        path = Path(line[-1], line.__contains__, lambda node: after.get(node, node))
-        assert all(invariants.is_descent(self.shape, self.tree, path, node) for node in line)
-        return path
+        return line
 
     def select(self, node):
         mark = self.tree.at(node).mark
@@ -126,11 +126,45 @@ class Beside:
             pending += [((*node, child.action), child) for child in shown.children or ()]
         attached = {node: stats for node in self.states if (stats := self.tree.at(node)).attached}
         assert {node: (s.n, s.w, s.mark) for node, s in attached.items()} == real
-        for node, stats in attached.items():
-            below = [real[child] for child in self.attached_children(node)]
-            assert stats.below_n == sum(n for n, _, _ in below)
-            assert stats.below_w == sum(w for _, w, _ in below)
-            assert invariants.counts_add_up(stats) and invariants.totals_add_up(stats)
-            assert invariants.mean_in_range(stats)
-            assert invariants.visited_if_attached(self.tree, node)
-            assert invariants.one_own_sample(self.shape, self.tree, node)
+
+
+class BatchesBeside(Beside):
+    """The engine gathers several leaves at once, and an evaluator scores them."""
+
+    def __init__(self, model, losses, game, size):
+        self.losses, self.size, self.asked = losses, size, []
+        options = {"batch_evaluator": self.evaluate, "batch_size": size, "selection": "uct"}
+        super().__init__(model, game, 0, **options)
+
+    def evaluate(self, states):
+        self.asked += states
+        return [Estimate(self.value(state), {}) for state in states]
+
+    def value(self, state):
+        return (state * 37 % 101 - 50) / 64 if self.game.actions(state) else self.game.payoff(state)
+
+    def search_a_batch(self):
+        lines = self.gather()
+        self.asked.clear()
+        self.engine.search(len(lines))
+        assert self.asked == [self.states[line[-1]] for line in lines if self.children(line[-1])]
+        for line in lines:
+            self.iterate(line, line[-1], self.value(self.states[line[-1]]), NEVER)
+        self.compare()
+
+    def gather(self):
+        real, lines = self.tree, []
+        held = {node: self.losses.begin(real.at(node)) for node in self.states}
+
+        def with_losses(node):
+            shown = held[node].shown
+            return shown._replace(attached=shown.attached or shown.n > 0)
+
+        self.tree = real._replace(at=with_losses)
+        # The engine ends a batch at a leaf whose parent is still in flight.
+        while len(lines) < self.size and real.at((line := self.descend())[-1][:-1]).attached:
+            lines.append(line)
+            for node in line:
+                held[node] = self.losses.add(held[node], real.at(node[:-1]).mark)
+        self.adopt(real._replace(at=lambda node: self.losses.undo(held[node])))
+        return lines

@@ -1,20 +1,19 @@
 """The model that z3 reasons about takes the same steps as the real engine and the real oracle."""
 
 from random import Random
-from threading import Event
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from proofs.beside import Beside, Tripwire
+from proofs.beside import BatchesBeside, Beside
 
 from mctscheck import load_game, solve
-from mctscheck_engine import Engine, VersionedGame
 from mctscheck_spec.build import from_sketch, random_table
-from mctscheck_spec.model import cancels, commits
-from mctscheck_spec.model.solving import AlphaBeta, Stones, minimax
+from mctscheck_spec.model.solver import Proven, Solver
+from mctscheck_spec.model.solving import AlphaBeta, Stones
 from mctscheck_spec.model.tree import Search
-from mctscheck_spec.proofs import mistakes
+from mctscheck_spec.model.virtual_loss import VirtualLoss
+from mctscheck_spec.proofs import mistakes, virtual_loss
 from mctscheck_spec.strategies import tables
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
@@ -46,6 +45,7 @@ def test_the_known_search_of_four_stones_follows_the_model():
 def play_fixed_games(model):
     for seed in range(8):
         game = random_table(Random(seed), **SHAPE)
+        play(model, game, seed, [(3, 0, None)])
         play(model, game, seed, [(9, 4, None), (5, 0, None), (20, 0, seed), (9, 0, 0), (3, 0, 0)])
 
 
@@ -53,78 +53,55 @@ def test_the_fixed_games_agree_with_the_sound_model():
     play_fixed_games(Search())
 
 
-MISTAKES = [each for each in vars(mistakes).values() if hasattr(each, "mistake")]
+def broken(module):
+    return [each for each in vars(module).values() if hasattr(each, "mistake")]
 
 
-@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake.__name__)
+def name(mistake):
+    return mistake.__name__
+
+
+# A backup calls no game, so no cancel lands in one here. test_interleavings.py lands them there.
+@pytest.mark.parametrize(
+    "mistake", [each for each in broken(mistakes) if each != mistakes.BegunBackupDropped], ids=name
+)
 def test_a_broken_model_parts_from_the_engine(mistake):
     with pytest.raises(AssertionError):
         play_fixed_games(mistake())
 
 
-# (action, versions behind, pile to overwrite with first, a rival commit's action)
-COMMITS = st.tuples(
-    st.integers(1, 3),
-    st.integers(0, 1),
-    st.none() | st.integers(0, 2),
-    st.none() | st.integers(1, 3),
-)
+def play_batches(losses):
+    for seed in range(6):
+        both = BatchesBeside(Search(), losses, random_table(Random(seed), **SHAPE), 2 + seed % 3)
+        for _ in range(8):
+            both.search_a_batch()
 
 
-@seeded
-@given(st.lists(COMMITS, max_size=6))
-def test_the_real_game_commits_as_the_model_does(script):
-    """A rival that lands in the middle of a commit counts as having come first."""
-    stones, model, wire = load_game("stones:9"), commits.Commits(), Tripwire(load_game("stones:9"))
-    rules = commits.Play(
-        lambda state, action: action in stones.actions(state),
-        lambda state, action: stones.apply(state, action) if rules.legal(state, action) else None,
-    )
-    real = VersionedGame(wire)
-    game, history, landed, tickets = model.start(*real.position()), [real.position()], {}, []
-
-    def commit(action, searched):
-        ticket = commits.Ticket(object(), action, searched.version, searched.state)
-        landed[ticket.thread] = real.commit(action, searched.version)
-        tickets.append(ticket)
-
-    for action, behind, back_to, rival in script:
-        if back_to is not None:
-            state = history[back_to % len(history)].state
-            history.append(real.overwrite(state))
-            game = model.overwrite(game, state)
-        searched = history[max(len(history) - 1 - behind, 0)]
-        wire.countdown, wire.trip = int(bool(rival)), lambda a=rival, s=searched: commit(a, s)
-        commit(action, searched)
-        while tickets:
-            ticket = tickets.pop(0)
-            for _ in ("lock", "compare", "move"):
-                game = model.step(rules, game, ticket)
-            assert landed[ticket.thread] == (game.stage(ticket.thread) == commits.PLAYED)
-        assert (game.position, game.version) == real.position()
-        history.append(real.position())
+def test_the_engine_spreads_a_batch_as_the_model_does():
+    play_batches(VirtualLoss())
 
 
-@pytest.mark.parametrize("cancelled_in", range(1, 6))
-def test_a_background_search_ends_as_the_model_does(cancelled_in):
-    """Every iteration of this game makes one move, so the n-th move lies in the n-th iteration."""
-    budget, answers, reached = 4, [], Event()
-    wire = Tripwire(from_sketch([1, -1]))
-    engine = Engine(wire, compiled=False)
-    wire.countdown, wire.trip = cancelled_in, lambda: (engine.cancel(), reached.set())
-    future = engine.start(budget, on_answer=answers.append)
-    future.add_done_callback(lambda _: reached.set())
-    reached.wait()
-    engine.cancel()
+@pytest.mark.parametrize("mistake", broken(virtual_loss), ids=name)
+def test_a_broken_virtual_loss_parts_from_the_engine(mistake):
+    with pytest.raises(AssertionError):
+        play_batches(mistake())
 
-    model, task = cancels.Cancels(), cancels.Task()
-    while task.searcher != cancels.ENDED:
-        if (task.searcher, task.writes + 1) == (cancels.PLAYING, cancelled_in):
-            break
-        task = model.search_step(task, budget)
-    while (task := model.cancel_step(task)).caller != cancels.RETURNED:
-        task = model.search_step(task, budget)
-    assert (len(answers), engine.tree().n) == (task.answers, task.writes)
+
+def prove_from_some_ends(model, game, is_known, state):
+    """The node's proof, where only some of the game's ends have been seen."""
+    if not (actions := game.actions(state)):
+        return Proven(is_known(), game.payoff(state))
+    children = [prove_from_some_ends(model, game, is_known, game.apply(state, a)) for a in actions]
+    proof = model.prove(game.player(state), children)
+    assert not proof.is_proven or proof.value == solve(game, state).value
+    return proof
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_solvers_proofs_are_the_oracles_values(seed):
+    game, rng = random_table(Random(seed), **SHAPE), Random(seed)
+    prove_from_some_ends(Solver(), game, lambda: rng.random() < 0.7, game.initial())
+    assert prove_from_some_ends(Solver(), game, lambda: True, game.initial()).is_proven
 
 
 def for_the_mover(sketch, sign=1):
@@ -137,7 +114,7 @@ def for_the_mover(sketch, sign=1):
 )
 def test_the_oracle_finds_the_models_value(sketch):
     game, tree = from_sketch(sketch), for_the_mover(sketch)
-    assert solve(game, game.initial()).value == minimax(tree) == AlphaBeta().value(tree, -1, 1)
+    assert solve(game, game.initial()).value == AlphaBeta().value(tree, -1, 1)
 
 
 @pytest.mark.parametrize("pile", range(1, 13))

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 from mctscheck.cli import main
 from mctscheck_spec import proofs
 from mctscheck_spec.model.tree import Search
-from mctscheck_spec.proofs import THEOREMS, mistakes, prover
-from mctscheck_spec.proofs.theorem import Claim, Theorem
+from mctscheck_spec.proofs import THEOREMS, mistakes, prover, returns
+from mctscheck_spec.proofs.theorem import Breach, Claim, Lemma, Theorem
 from mctscheck_spec.rules import RULES
 
 X, Y, Z = z3.Ints("x y z")
@@ -36,6 +36,17 @@ def test_every_broken_variant_is_refuted_in_words_and_numbers(printed):
         assert theorem["broken_variants_refuted"] == len(theorem["broken_variants"]) >= 1
         for variant in theorem["broken_variants"]:
             assert any(map(str.isdigit, variant["counterexample"])), variant
+
+
+@pytest.mark.parametrize("theorem", THEOREMS.values(), ids=THEOREMS)
+def test_no_induction_goes_through_for_a_broken_variant(theorem):
+    """If one did, it would assume its conclusion, or leave out a case that a run can reach."""
+    for broken in theorem.broken:
+        lemmas = [part for part in theorem.argument(broken()) if isinstance(part, Lemma)]
+        # The lemmas on a backup do not include the loop that strings its steps together.
+        if lemmas and broken is not returns.BacksUpFromTheRoot:
+            proof = toy(lambda model, lemmas=lemmas: lemmas, broken=())
+            assert proof.problem.startswith("the induction fails"), broken.mistake
 
 
 def test_rules_and_theorems_name_each_other():
@@ -68,6 +79,19 @@ def test_a_false_theorem_is_refuted_with_a_counterexample():
     )
 
 
+def test_a_run_refutes_and_a_lost_invariant_does_not():
+    def only_by_induction(model):
+        yield Lemma([X > 0], X + model.step > X, "a step")
+
+    def with_a_run(model):
+        yield from [Breach("From 1 it goes to 0.")] * (model.step < 0)
+        yield from only_by_induction(model)
+
+    assert toy(only_by_induction).problem == "this broken variant was not refuted: it counts down"
+    assert toy(only_by_induction, Broken).status == "unknown"
+    assert [toy(with_a_run, model).status for model in (Sound, Broken)] == ["proved", "refuted"]
+
+
 def test_contradictory_hypotheses_prove_nothing():
     proof = toy(lambda model: [*grows(model), Claim([X > 0, X < 0], X == 3, "")])
     assert (proof.status, "hypotheses" in proof.problem) == ("unknown", True)
@@ -96,7 +120,7 @@ def test_a_broken_model_fails_the_command(monkeypatch):
 def test_the_command_prints_counterexamples():
     result = CliRunner().invoke(main, ["prove", "protocol.consumed-*"])
     assert result.exit_code == 0
-    assert "2 of them moved" in " ".join(result.output.split())
+    assert "A has landed, B has landed" in " ".join(result.output.split())
 
 
 def test_an_unknown_theorem_is_a_usage_error():

@@ -1,78 +1,88 @@
-"""Any number of threads committing moves to one real game, a small step at a time."""
+"""The reference engine's optimistic commit, one access to shared memory at a time.
 
-from collections.abc import Callable
+A commit reads the position without the lock, and works out its move from that copy. It then takes
+the lock, and writes only if the position is still the one that it read.
+"""
+
 from typing import NamedTuple
 
-from mctscheck_spec.model.logic import Map, Term, all_of, any_of, choose, negation, updated
+from mctscheck_spec.model.logic import Term, all_of, any_of, choose, select
+from mctscheck_spec.model.sequential import Play, Versioned
 
-NOBODY = -1
-WAITING, HOLDING, APPROVED, PLAYED, REJECTED = range(5)
-
-
-class Play(NamedTuple):
-    """The game's rules, each a function of a position and an action."""
-
-    legal: Callable[[Term, Term], Term]
-    apply: Callable[[Term, Term], Term]
+READING, LOCKING, COMPARING, WRITING, UNLOCKING, RETURNED = range(6)
+UNDECIDED, LANDED, REJECTED = range(3)
 
 
-class Ticket(NamedTuple):
-    """A search's result, in the hands of a thread. Threads are numbered from 0."""
+class Call(NamedTuple):
+    """Either commit(action, version), or overwrite(state)."""
 
-    thread: Term
+    overwrites: Term
     action: Term
     version: Term
-    position: Term
-    """The position that was searched."""
+    state: Term
 
 
-class RealGame(NamedTuple):
-    position: Term
-    version: Term
-    lock: Term
-    """The thread that holds it, or NOBODY."""
-    stage: Map
-    """How far each thread's commit has come."""
-    consumed: Map
-    """For each version, how many results of that version were played."""
+class Caller(NamedTuple):
+    """One thread. The first two fields are the real game's, which all threads share."""
+
+    position: Versioned
+    locked: Term
+    stage: Term
+    seen: Versioned
+    """The position as this thread last read it."""
+    answer: Term
 
 
 class Commits:
-    def start(self, position: Term, version: Term) -> RealGame:
-        return RealGame(position, version, NOBODY, lambda thread: WAITING, lambda version: 0)
+    def begin(self, position: Versioned, locked: Term, call: Call) -> Caller:
+        stage = choose(call.overwrites, LOCKING, READING)
+        return Caller(position, locked, stage, position, UNDECIDED)
 
-    def step(self, play: Play, game: RealGame, ticket: Ticket) -> RealGame:
-        """The thread takes the lock, or compares, or moves: whichever is next for it."""
-        stage = game.stage(ticket.thread)
-        enters = all_of(stage == WAITING, game.lock == NOBODY)
-        compares, moves = stage == HOLDING, stage == APPROVED
-        approved = all_of(self.is_current(game, ticket), self.is_legal(play, game, ticket))
-        leaves = any_of(moves, all_of(compares, self.unlocks_after_comparing(approved)))
-        verdict = choose(approved, APPROVED, REJECTED)
-        stage = choose(enters, HOLDING, choose(compares, verdict, choose(moves, PLAYED, stage)))
-        times = game.consumed(ticket.version) + choose(moves, 1, 0)
-        return RealGame(
-            position=choose(moves, play.apply(game.position, ticket.action), game.position),
-            version=choose(moves, game.version + 1, game.version),
-            lock=choose(enters, ticket.thread, choose(leaves, NOBODY, game.lock)),
-            stage=updated(game.stage, ticket.thread, stage),
-            consumed=updated(game.consumed, ticket.version, times),
+    def step(self, play: Play, caller: Caller, call: Call) -> Caller:
+        following = {
+            READING: self.read(play, caller, call),
+            LOCKING: self.lock(caller),
+            COMPARING: self.compare(caller, call),
+            WRITING: self.write(play, caller, call),
+            UNLOCKING: self.unlock(caller),
+        }
+        after: Caller = select(caller.stage, following, caller)
+        return after
+
+    def read(self, play: Play, caller: Caller, call: Call) -> Term:
+        seen = caller.position
+        return choose(
+            all_of(self.is_current(seen, call), self.is_legal(play, seen, call)),
+            caller._replace(stage=LOCKING, seen=seen),
+            caller._replace(stage=RETURNED, answer=REJECTED),
         )
 
-    def is_current(self, game: RealGame, ticket: Ticket) -> Term:
-        return ticket.version == game.version
+    def is_current(self, seen: Versioned, call: Call) -> Term:
+        return call.version == seen.version
 
-    def is_legal(self, play: Play, game: RealGame, ticket: Ticket) -> Term:
-        return play.legal(game.position, ticket.action)
+    def is_legal(self, play: Play, seen: Versioned, call: Call) -> Term:
+        return play.legal(seen.state, call.action)
 
-    def unlocks_after_comparing(self, approved: Term) -> Term:
-        """An approved commit keeps the lock until it has moved."""
-        return negation(approved)
+    def lock(self, caller: Caller) -> Term:
+        return choose(caller.locked, caller, caller._replace(stage=COMPARING, locked=True))
 
-    def overwrite(self, game: RealGame, position: Term) -> RealGame:
-        """A change from outside. It waits for the lock, so nothing happens while that is held."""
-        free = game.lock == NOBODY
-        return game._replace(
-            position=choose(free, position, game.position),
-            version=choose(free, game.version + 1, game.version),
+    def compare(self, caller: Caller, call: Call) -> Term:
+        return choose(
+            any_of(call.overwrites, self.is_unchanged(caller)),
+            caller._replace(stage=WRITING, seen=caller.position),
+            caller._replace(stage=UNLOCKING, answer=REJECTED),
         )
+
+    def is_unchanged(self, caller: Caller) -> Term:
+        return caller.position.version == caller.seen.version
+
+    def write(self, play: Play, caller: Caller, call: Call) -> Caller:
+        state = choose(call.overwrites, call.state, play.apply(caller.seen.state, call.action))
+        position = Versioned(state, self.next_version(caller.seen, call))
+        return caller._replace(stage=UNLOCKING, position=position, answer=LANDED)
+
+    def next_version(self, seen: Versioned, call: Call) -> Term:
+        return seen.version + 1
+
+    def unlock(self, caller: Caller) -> Caller:
+        return caller._replace(stage=RETURNED, locked=False)

@@ -1,11 +1,11 @@
 """Branching that works on symbols too. All of it rests on `choose`, which the proofs extend."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import reduce, singledispatch
 from typing import Any, TypeAlias
 
 Term: TypeAlias = Any
-"""A number, a truth value or a node: either a plain one or a z3 expression."""
+"""A number, a truth value or a node, plain or as a z3 expression; or a record of those."""
 
 Map: TypeAlias = Callable[[Term], Term]
 
@@ -13,6 +13,10 @@ Map: TypeAlias = Callable[[Term], Term]
 @singledispatch
 def choose(condition: Term, then: Term, otherwise: Term) -> Term:
     return then if condition else otherwise
+
+
+def select(key: Term, cases: Mapping[Any, Term], otherwise: Term) -> Term:
+    return reduce(lambda rest, case: choose(key == case, cases[case], rest), cases, otherwise)
 
 
 def all_of(*conditions: Term) -> Term:
@@ -23,17 +27,13 @@ def any_of(*conditions: Term) -> Term:
     return reduce(lambda first, second: choose(first, True, second), conditions)
 
 
-def negation(condition: Term) -> Term:
-    return choose(condition, False, True)
-
-
 def implies(condition: Term, consequence: Term) -> Term:
     return choose(condition, consequence, True)
 
 
+def negation(condition: Term) -> Term:
+    return implies(condition, False)
+
+
 def greater(first: Term, second: Term) -> Term:
     return choose(first >= second, first, second)
-
-
-def updated(old: Map, key: Term, value: Term) -> Map:
-    return lambda other: choose(other == key, value, old(other))

@@ -1,6 +1,5 @@
 """The stone game's rules and closed form, and alpha-beta."""
 
-from functools import reduce
 from typing import TypeAlias
 
 from mctscheck_spec.model.logic import Term, choose, greater
@@ -23,13 +22,6 @@ class Stones:
     def spare(self, pile: Term, most: Term) -> Term:
         """The winning move; 0 where the mover is lost."""
         return pile % (most + 1)
-
-
-def minimax(tree: Subtree) -> Term:
-    """For the player to move."""
-    if not isinstance(tree, list):
-        return tree
-    return reduce(greater, (-minimax(child) for child in tree))
 
 
 class AlphaBeta:

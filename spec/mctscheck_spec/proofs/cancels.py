@@ -4,15 +4,39 @@ from collections.abc import Callable, Iterator
 
 import z3
 
-from mctscheck_spec.model.cancels import BETWEEN, ENDED, IDLE, RETURNED, Cancels, Task
-from mctscheck_spec.model.logic import Term, choose
-from mctscheck_spec.proofs.theorem import Claim, Named, between, theorem
+from mctscheck_spec.model.cancels import (
+    ANSWERING,
+    CHECKING,
+    ENDED,
+    ENDING,
+    FLAGGING,
+    LEAVING,
+    LOOKING,
+    PLAYING,
+    RETURNED,
+    WAITING,
+    WRITING,
+    Cancels,
+    Task,
+)
+from mctscheck_spec.model.logic import Term, all_of, choose, implies
+from mctscheck_spec.proofs.runs import shortest_breach
+from mctscheck_spec.proofs.theorem import Argument, Lemma, between, theorem
 
-TASK = Task(*z3.Ints("searcher caller writes answers"))
-BUDGET = z3.Int("budget")
+_TASK = Task(*z3.Ints("searcher caller"), *z3.Bools("flag listed"), *z3.Ints("writes answers"))
+_BUDGET = z3.Int("budget")
+_SEARCH_VERBS = {
+    CHECKING: "counts its iterations",
+    PLAYING: "ends a playout",
+    WRITING: "backs up",
+    ANSWERING: "comes to its answer",
+    LEAVING: "leaves the list",
+    ENDING: "ends",
+}
+_CANCEL_VERBS = {LOOKING: "looks for it", FLAGGING: "sets the flag", WAITING: "returns"}
 
-Safety = Callable[[Task, Task], Term]
-"""What must be true of the task before and after a step."""
+Safety = Callable[[Task, Task, Term], Term]
+"""What must be true of a step: of the task before, the task after, and the budget."""
 
 
 class DoesNotWait(Cancels):
@@ -22,55 +46,73 @@ class DoesNotWait(Cancels):
         return True
 
 
+class LeavesEarly(Cancels):
+    mistake = "the search leaves the list of tasks before its last backup"
+
+    def play(self, task: Task) -> Task:
+        return super().play(task)._replace(listed=False)
+
+
 class SwallowsTheAnswer(Cancels):
     mistake = "a cancelled search gives no answer"
 
-    def answers(self, task: Task) -> Term:
-        return z3.And(super().answers(task), task.caller == IDLE)
+    def answer(self, task: Task) -> Task:
+        return task._replace(searcher=LEAVING, answers=choose(task.flag, 0, 1))
 
 
-def _step(model: Cancels, task: Task, searchers_turn: Term) -> Task:
-    both = zip(model.search_step(task, BUDGET), model.cancel_step(task), strict=True)
-    return Task(*(choose(searchers_turn, a, b) for a, b in both))
+class AnswersForTheSearch(Cancels):
+    mistake = "the cancel answers too"
+
+    def cancel_step(self, task: Task) -> Task:
+        answers = task.answers + choose(task.caller == FLAGGING, 1, 0)
+        return super().cancel_step(task)._replace(answers=answers)
+
+
+class BacksUpACancelledPlayout(Cancels):
+    mistake = "a playout that the cancel cut short is backed up"
+
+    def play(self, task: Task) -> Task:
+        return task._replace(searcher=WRITING)
+
+
+class OneIterationTooMany(Cancels):
+    mistake = "the budget is compared one iteration late"
+
+    def check(self, task: Task, budget: Term) -> Task:
+        return super().check(task, budget + 1)
 
 
 def _invariant(task: Task) -> Term:
     return z3.And(
-        between(BETWEEN, task.searcher, ENDED),
-        between(IDLE, task.caller, RETURNED),
-        z3.Implies(task.caller == RETURNED, task.searcher == ENDED),
-        task.answers == z3.If(task.searcher == ENDED, 1, 0),
+        between(CHECKING, task.searcher, ENDED),
+        between(LOOKING, task.caller, RETURNED),
+        task.listed == (task.searcher <= LEAVING),
+        task.answers == choose(task.searcher >= LEAVING, 1, 0),
+        between(0, task.writes, _BUDGET - choose(between(PLAYING, task.searcher, WRITING), 1, 0)),
+        implies(task.searcher >= ANSWERING, z3.Or(task.flag, task.writes == _BUDGET)),
+        implies(task.caller == WAITING, task.flag),
+        implies(task.flag, task.caller >= WAITING),
+        implies(task.caller == RETURNED, task.searcher >= ENDING),
     )
 
 
-def _short_run(model: Cancels, safe: Safety) -> Claim:
-    """The induction covers this. It gives a broken variant a real schedule to be refuted by."""
-    schedule = z3.Bools([f"searchers_turn{step}" for step in range(5)])
-    task, steps = Task(), []
-    writes_at_return: Term = 0
-    for turn in schedule:
-        before, task = task, _step(model, task, turn)
-        steps.append(safe(before, task))
-        writes_at_return = choose(before.caller == RETURNED, writes_at_return, task.writes)
-    return Claim(
-        [BUDGET >= 1],
-        z3.And(*steps),
-        "Steps go in the order {schedule}. Cancel has returned; backups written after that: "
-        "{late}; answers given: {answers}.",
-        {
-            "schedule": [Named(turn, {True: "search", False: "cancel"}) for turn in schedule],
-            "late": task.writes - writes_at_return,
-            "answers": task.answers,
-        },
-    )
+def _in_every_run(model: Cancels, safe: Safety) -> Argument:
+    def steps(task: Task) -> Iterator[tuple[str, None, Task]]:
+        if verb := _SEARCH_VERBS.get(task.searcher):
+            yield f"The search {verb}.", None, model.search_step(task, 1)
+        if verb := _CANCEL_VERBS.get(task.caller):
+            yield f"The cancel {verb}.", None, model.cancel_step(task)
 
+    def fault(before: Task, _: None, after: Task) -> str | None:
+        begun = ", and one more begins" if after.searcher == WRITING else ""
+        counts = f"Answers so far: {after.answers}; backups: {after.writes}{begun}."
+        return None if safe(before, after, 1) else counts
 
-def _in_every_run(model: Cancels, safe: Safety) -> Iterator[Claim]:
-    yield _short_run(model, safe)
-    after = _step(model, TASK, z3.Bool("searchers_turn"))
-    yield Claim([], _invariant(Task()), "The invariant is false at first.")
-    yield Claim([_invariant(TASK)], _invariant(after), "A step breaks the invariant.")
-    yield Claim([_invariant(TASK)], safe(TASK, after), "The invariant allows a wrong step.")
+    yield from shortest_breach("A search of 1 iteration starts.", Task(), steps, fault, 14)
+    after = choose(z3.Bool("turn"), model.search_step(_TASK, _BUDGET), model.cancel_step(_TASK))
+    yield Lemma([_BUDGET >= 0], _invariant(Task()), "the start")
+    yield Lemma([_invariant(_TASK)], _invariant(after), "a step")
+    yield Lemma([_invariant(_TASK)], safe(_TASK, after, _BUDGET), "the statement")
 
 
 @theorem(
@@ -78,10 +120,11 @@ def _in_every_run(model: Cancels, safe: Safety) -> Iterator[Claim]:
     "Nothing writes to a tree after its cancel has returned.",
     Cancels,
     DoesNotWait,
+    LeavesEarly,
 )
-def quiet_after_cancel(model: Cancels) -> Iterator[Claim]:
-    def safe(before: Task, after: Task) -> Term:
-        return z3.Implies(before.caller == RETURNED, after.writes == before.writes)
+def quiet_after_cancel(model: Cancels) -> Argument:
+    def safe(before: Task, after: Task, budget: Term) -> Term:
+        return implies(before.caller == RETURNED, after.writes == before.writes)
 
     return _in_every_run(model, safe)
 
@@ -91,10 +134,35 @@ def quiet_after_cancel(model: Cancels) -> Iterator[Claim]:
     "A search never answers twice, and has answered by the time that cancel returns.",
     Cancels,
     SwallowsTheAnswer,
+    AnswersForTheSearch,
     DoesNotWait,
 )
-def one_answer(model: Cancels) -> Iterator[Claim]:
-    def safe(before: Task, after: Task) -> Term:
-        return between(z3.If(after.caller == RETURNED, 1, 0), after.answers, 1)
+def one_answer(model: Cancels) -> Argument:
+    def safe(before: Task, after: Task, budget: Term) -> Term:
+        return between(choose(after.caller == RETURNED, 1, 0), after.answers, 1)
 
     return _in_every_run(model, safe)
+
+
+@theorem(
+    "protocol.stops",
+    "A search that nobody cancels answers after exactly its budget. Once a cancel waits, no "
+    "further backup begins, and the cancel returns within six steps of the search.",
+    Cancels,
+    BacksUpACancelledPlayout,
+    OneIterationTooMany,
+)
+def stops(model: Cancels) -> Argument:
+    def safe(before: Task, after: Task, budget: Term) -> Term:
+        begins_backup = all_of(before.searcher != WRITING, after.searcher == WRITING)
+        return all_of(
+            implies(all_of(after.answers > 0, after.caller == LOOKING), after.writes == budget),
+            implies(begins_backup, before.caller != WAITING),
+        )
+
+    yield from _in_every_run(model, safe)
+    task = _TASK
+    for _ in range(6):
+        task = model.search_step(task, _BUDGET)
+    waiting = [_invariant(_TASK), _TASK.caller == WAITING]
+    yield Lemma(waiting, model.cancel_step(task).caller == RETURNED, "a waiting cancel")

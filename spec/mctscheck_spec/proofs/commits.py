@@ -1,177 +1,291 @@
-"""Theorems on committing moves, for any number of threads in any interleaving."""
+"""Theorems on commits and overwrites, for any number of threads in any interleaving.
+
+They speak only of what a caller can see: the real game's position, and each call's answer.
+"""
 
 from collections.abc import Callable, Iterator
+from itertools import combinations_with_replacement, permutations
+from typing import NamedTuple
 
 import z3
 
+from mctscheck_spec.model import sequential
 from mctscheck_spec.model.commits import (
-    APPROVED,
-    HOLDING,
-    NOBODY,
+    COMPARING,
+    LANDED,
+    LOCKING,
+    READING,
+    REJECTED,
+    RETURNED,
+    UNDECIDED,
+    UNLOCKING,
+    WRITING,
+    Call,
+    Caller,
     Commits,
-    Play,
-    RealGame,
-    Ticket,
 )
-from mctscheck_spec.model.logic import Term
-from mctscheck_spec.proofs.theorem import Claim, Named, between, theorem
-
-_INT = z3.IntSort()
-PLAY = Play(z3.Function("legal", _INT, _INT, z3.BoolSort()), z3.Function("apply", _INT, _INT, _INT))
-GAME = RealGame(
-    z3.Int("position"),
-    z3.Int("version"),
-    z3.Int("lock"),
-    z3.Function("stage", _INT, _INT),
-    z3.Function("consumed", _INT, _INT),
-)
-_TICKETS = [z3.Function(f"ticket_{name}", _INT, _INT) for name in Ticket._fields[1:]]
-ACTOR, BYSTANDER, VERSION, ELSEWHERE = z3.Ints("actor bystander some_version elsewhere")
-
-Safety = Callable[[RealGame, Ticket, RealGame], Term]
-"""What must be true of a step: of the game before, the ticket, and the game after."""
+from mctscheck_spec.model.logic import Term, all_of, any_of, choose, implies, negation
+from mctscheck_spec.model.sequential import Outcome, Play, Versioned
+from mctscheck_spec.proofs.runs import shortest_breach
+from mctscheck_spec.proofs.theorem import Argument, Breach, Lemma, between, same, theorem
 
 
-class CompareThenQueue(Commits):
-    mistake = "the version is compared in one step, and the move made in another"
+class NoLock(Commits):
+    mistake = "the lock is left out"
 
-    def unlocks_after_comparing(self, approved: Term) -> Term:
+    def lock(self, caller: Caller) -> Term:
+        return caller._replace(stage=COMPARING)
+
+
+class ComparesOnlyBeforeLocking(Commits):
+    mistake = "the version is compared before the lock is taken, and not again"
+
+    def is_unchanged(self, caller: Caller) -> Term:
         return True
 
 
-class ComparesPositions(Commits):
-    mistake = "the position is compared, instead of the version"
+class ComparesStates(Commits):
+    mistake = "under the lock the states are compared, in place of the versions"
 
-    def is_current(self, game: RealGame, ticket: Ticket) -> Term:
-        return ticket.position == game.position
+    def is_unchanged(self, caller: Caller) -> Term:
+        return caller.position.state == caller.seen.state
+
+
+class TakesAnyVersion(Commits):
+    mistake = "the result's own version is never looked at"
+
+    def is_current(self, seen: Versioned, call: Call) -> Term:
+        return True
 
 
 class TrustsTheSearch(Commits):
     mistake = "legality is not checked again"
 
-    def is_legal(self, play: Play, game: RealGame, ticket: Ticket) -> Term:
+    def is_legal(self, play: Play, seen: Versioned, call: Call) -> Term:
         return True
 
 
 class SilentOverwrite(Commits):
     mistake = "a change from outside keeps the version"
 
-    def overwrite(self, game: RealGame, position: Term) -> RealGame:
-        return super().overwrite(game, position)._replace(version=game.version)
+    def next_version(self, seen: Versioned, call: Call) -> Term:
+        return seen.version + choose(call.overwrites, 0, 1)
 
 
-def _ticket(thread: Term) -> Ticket:
-    return Ticket(thread, *(column(thread) for column in _TICKETS))
+class SilentMove(Commits):
+    mistake = "a move keeps the version"
+
+    def next_version(self, seen: Versioned, call: Call) -> Term:
+        return seen.version + choose(call.overwrites, 1, 0)
 
 
-def _invariant(game: RealGame, thread: Term, version: Term) -> Term:
-    stage, ticket = game.stage(thread), _ticket(thread)
-    still_right = z3.And(ticket.version == game.version, PLAY.legal(game.position, ticket.action))
-    return z3.And(
-        z3.Implies(z3.Or(stage == HOLDING, stage == APPROVED), game.lock == thread),
-        z3.Implies(stage == APPROVED, still_right),
-        between(0, game.consumed(version), z3.If(version < game.version, 1, 0)),
+class Thread(NamedTuple):
+    call: Call
+    caller: Caller
+    moved: Term
+    """Whether a step of this thread has changed the position. The proof watches that itself."""
+
+    def beside(self, other: "Thread") -> "Thread":
+        """This thread, sharing the real game as `other` has left it."""
+        position, locked = other.caller.position, other.caller.locked
+        return self._replace(caller=self.caller._replace(position=position, locked=locked))
+
+
+Safety = Callable[[Play, Thread, Thread, Thread], Term]
+"""What must be true of a step: of the thread before, the thread after, and any other thread."""
+
+
+def _stepped(model: Commits, play: Play, thread: Thread) -> Thread:
+    after = model.step(play, thread.caller, thread.call)
+    changed = negation(same(after.position, thread.caller.position))
+    return Thread(thread.call, after, any_of(thread.moved, changed))
+
+
+def _keeps_position(before: Thread, after: Thread) -> Term:
+    return same(before.caller.position, after.caller.position)
+
+
+_STONES = Play(lambda pile, taken: taken <= 2, lambda pile, taken: pile - taken)
+_CALLS = {
+    "commit(1, 1)": Call(False, 1, 1, 0),
+    "commit(2, 1)": Call(False, 2, 1, 0),
+    "commit(1, 0)": Call(False, 1, 0, 0),
+    "the illegal commit(3, 1)": Call(False, 3, 1, 0),
+    "overwrite(9)": Call(True, 0, 0, 9),
+}
+_VERBS = {
+    READING: "reads",
+    LOCKING: "locks",
+    COMPARING: "compares",
+    WRITING: "writes",
+    UNLOCKING: "unlocks",
+}
+_ANSWERS = {UNDECIDED: "is undecided", LANDED: "has landed", REJECTED: "is rejected"}
+
+
+def _breaches(model: Commits, safe: Safety) -> Iterator[Breach]:
+    """Each two of the calls, in every interleaving."""
+    Pair = tuple[Thread, ...]
+
+    def steps(pair: Pair) -> Iterator[tuple[str, int, Pair]]:
+        for turn, thread in enumerate(pair):
+            if verb := _VERBS.get(thread.caller.stage):
+                after = _stepped(model, _STONES, thread)
+                both = tuple(after if at == turn else t.beside(after) for at, t in enumerate(pair))
+                yield f"{'AB'[turn]} {verb}.", turn, both
+
+    def fault(before: Pair, turn: int, after: Pair) -> str | None:
+        if safe(_STONES, before[turn], after[turn], after[1 - turn]):
+            return None
+        pile, version = after[turn].caller.position
+        first, second = (_ANSWERS[thread.caller.answer] for thread in after)
+        return f"A {first}, B {second}, and {pile} stones are left at version {version}."
+
+    for names in combinations_with_replacement(_CALLS, 2):
+        calls = [_CALLS[name] for name in names]
+        start = tuple(Thread(c, model.begin(Versioned(9, 1), False, c), False) for c in calls)
+        opening = f"With 9 stones at version 1, A calls {names[0]} and B {names[1]}."
+        yield from shortest_breach(opening, start, steps, fault, most_steps=10)
+
+
+_INT = z3.IntSort()
+_PLAY = Play(
+    z3.Function("legal", _INT, _INT, z3.BoolSort()), z3.Function("apply", _INT, _INT, _INT)
+)
+
+
+def _any_thread(name: str) -> Thread:
+    def numbers(fields: str) -> list[Term]:
+        return [z3.Int(f"{name}_{field}") for field in fields.split()]
+
+    position, seen = Versioned(*z3.Ints("state version")), Versioned(*numbers("seen seen_version"))
+    stage, answer = numbers("stage answer")
+    return Thread(
+        Call(z3.Bool(f"{name}_overwrites"), *numbers("action version state")),
+        Caller(position, z3.Bool("locked"), stage, seen, answer),
+        z3.Bool(f"{name}_moved"),
     )
 
 
-def _race(model: Commits, safe: Safety) -> Claim:
-    """Two whole commits from the start. The induction covers this; it is here so that a broken
-    variant is refuted by a real schedule, and not merely by the loss of our invariant."""
-    schedule = z3.Ints([f"turn{step}" for step in range(6)])
-    game, steps = model.start(GAME.position, 1), []
-    for thread in schedule:
-        before, game = game, model.step(PLAY, game, _ticket(thread))
-        steps.append(safe(before, _ticket(thread), game))
-    tickets = [_ticket(0), _ticket(1)]
-    legal = [PLAY.legal(GAME.position, ticket.action) for ticket in tickets]
-    return Claim(
-        [*(between(0, t, 1) for t in schedule), *(between(0, t.version, 1) for t in tickets)],
-        z3.And(*steps),
-        "At version 1, threads 0 and 1 hold results of versions {versions}, with actions that are "
-        "{legal}. They step in the order {schedule}, and {played} of them moved.",
-        {
-            "versions": [ticket.version for ticket in tickets],
-            "legal": [Named(term, {True: "legal", False: "illegal"}) for term in legal],
-            "schedule": schedule,
-            "played": game.version - 1,
-        },
+_THREADS = _any_thread("actor"), _any_thread("bystander"), _any_thread("third")
+
+
+def _has_lock(thread: Thread) -> Term:
+    return between(COMPARING, thread.caller.stage, UNLOCKING)
+
+
+def _consumed_one_version(first: Thread, second: Thread) -> Term:
+    commits = (all_of(each.moved, negation(each.call.overwrites)) for each in (first, second))
+    return all_of(*commits, first.call.version == second.call.version)
+
+
+def _invariant(*threads: Thread) -> Term:
+    def alone(thread: Thread) -> Term:
+        call, (position, locked, stage, seen, answer), moved = thread
+        approved = z3.And(
+            call.version == seen.version,
+            _PLAY.legal(seen.state, call.action),
+            z3.Or(seen.version < position.version, same(seen, position)),
+        )
+        return z3.And(
+            between(choose(call.overwrites, LOCKING, READING), stage, RETURNED),
+            (answer == UNDECIDED) == (stage <= WRITING),
+            implies(_has_lock(thread), locked),
+            implies(stage == WRITING, same(seen, position)),
+            z3.Or(call.overwrites, implies(between(LOCKING, stage, WRITING), approved)),
+            z3.Or(call.overwrites, implies(moved, call.version < position.version)),
+        )
+
+    clashes = (
+        z3.Or(z3.And(_has_lock(a), _has_lock(b)), _consumed_one_version(a, b))
+        for a, b in permutations(threads, 2)
     )
+    return z3.And(*map(alone, threads), *map(z3.Not, clashes))
 
 
-def _in_every_run(model: Commits, safe: Safety) -> Iterator[Claim]:
-    yield _race(model, safe)
-    ticket = _ticket(ACTOR)
-    threads = [ACTOR > NOBODY, BYSTANDER > NOBODY]
-    start = model.start(GAME.position, GAME.version)
-    yield Claim(threads, _invariant(start, BYSTANDER, VERSION), "The invariant is false at first.")
-    given = [
-        *threads,
-        _invariant(GAME, BYSTANDER, VERSION),
-        _invariant(GAME, ACTOR, ticket.version),
-    ]
-    stepped = model.step(PLAY, GAME, ticket)
-    for name, after in (("commit", stepped), ("overwrite", model.overwrite(GAME, ELSEWHERE))):
-        yield Claim(given, _invariant(after, BYSTANDER, VERSION), f"A {name} breaks the invariant.")
-    yield Claim(given, safe(GAME, ticket, stepped), "The invariant allows a wrong step.")
+def _in_every_run(model: Commits, safe: Safety) -> Argument:
+    """The invariant speaks of two threads at a time, so three stand for any number."""
+    yield from _breaches(model, safe)
+    actor, other, third = _THREADS
+    after, given = _stepped(model, _PLAY, actor), [_invariant(*_THREADS)]
+    begun = Thread(actor.call, model.begin(*actor.caller[:2], actor.call), False)
+    yield Lemma([], _invariant(begun), "the first call")
+    yield Lemma(given, _invariant(begun, other.beside(begun)), "a further call")
+    yield Lemma(given, _invariant(after, other.beside(after), third.beside(after)), "a step")
+    yield Lemma(given, safe(_PLAY, actor, after, other.beside(after)), "the statement")
 
 
-def _unchanged(before: RealGame, after: RealGame) -> Term:
-    return z3.And(after.position == before.position, after.version == before.version)
+@theorem(
+    "protocol.atomic",
+    "Each commit and overwrite takes effect in one step, exactly as it would if the calls came "
+    "one at a time. A call that runs alone returns, and leaves the lock free.",
+    Commits,
+    NoLock,
+    ComparesOnlyBeforeLocking,
+    ComparesStates,
+    SilentOverwrite,
+)
+def atomic(model: Commits) -> Argument:
+    def safe(play: Play, before: Thread, after: Thread, other: Thread) -> Term:
+        call, old, new = before.call, before.caller, after.caller
+        wanted = choose(
+            call.overwrites,
+            Outcome(sequential.overwrite(old.position, call.state), True),
+            sequential.commit(play, old.position, call.action, call.version),
+        )
+        takes_effect = all_of(
+            old.answer == UNDECIDED,
+            new.answer == choose(wanted.landed, LANDED, REJECTED),
+            same(new.position, wanted.position),
+        )
+        return choose(old.answer == new.answer, _keeps_position(before, after), takes_effect)
+
+    yield from _in_every_run(model, safe)
+    call, position = _THREADS[0].call, _THREADS[0].caller.position
+    caller = model.begin(position, z3.BoolVal(False), call)
+    for _ in _VERBS:
+        caller = model.step(_PLAY, caller, call)
+    yield Lemma([], z3.And(caller.stage == RETURNED, z3.Not(caller.locked)), "a call alone")
 
 
 @theorem(
     "protocol.consumed-once",
-    "At most one result of a version is played.",
+    "No two commits of one version both change the real game.",
     Commits,
-    CompareThenQueue,
+    NoLock,
+    ComparesOnlyBeforeLocking,
+    SilentMove,
 )
-def consumed_once(model: Commits) -> Iterator[Claim]:
-    return _in_every_run(model, lambda before, ticket, after: after.consumed(ticket.version) <= 1)
+def consumed_once(model: Commits) -> Argument:
+    return _in_every_run(
+        model, lambda play, before, after, other: negation(_consumed_one_version(after, other))
+    )
 
 
 @theorem(
     "protocol.stale-is-harmless",
-    "A result of any other version changes nothing, even where the position is the same.",
+    "A commit changes nothing while the game is at another version, even in the same state.",
     Commits,
-    ComparesPositions,
-    CompareThenQueue,
+    TakesAnyVersion,
+    ComparesStates,
 )
-def stale_is_harmless(model: Commits) -> Iterator[Claim]:
-    def safe(before: RealGame, ticket: Ticket, after: RealGame) -> Term:
-        return z3.Or(ticket.version == before.version, _unchanged(before, after))
+def stale_is_harmless(model: Commits) -> Argument:
+    def safe(play: Play, before: Thread, after: Thread, other: Thread) -> Term:
+        is_current = before.call.version == before.caller.position.version
+        return any_of(before.call.overwrites, is_current, _keeps_position(before, after))
 
     return _in_every_run(model, safe)
 
 
 @theorem(
     "protocol.legal-moves",
-    "A move is played only in a position where it is legal.",
+    "A move is played only in a state where it is legal.",
     Commits,
     TrustsTheSearch,
 )
-def legal_moves(model: Commits) -> Iterator[Claim]:
-    def safe(before: RealGame, ticket: Ticket, after: RealGame) -> Term:
-        return z3.Or(PLAY.legal(before.position, ticket.action), _unchanged(before, after))
+def legal_moves(model: Commits) -> Argument:
+    def safe(play: Play, before: Thread, after: Thread, other: Thread) -> Term:
+        is_legal = play.legal(before.caller.position.state, before.call.action)
+        return any_of(before.call.overwrites, is_legal, _keeps_position(before, after))
 
     return _in_every_run(model, safe)
-
-
-@theorem(
-    "protocol.versions-grow",
-    "Every change of the position raises the version, so a version names one position for good.",
-    Commits,
-    SilentOverwrite,
-)
-def versions_grow(model: Commits) -> Iterator[Claim]:
-    for after in (model.step(PLAY, GAME, _ticket(ACTOR)), model.overwrite(GAME, ELSEWHERE)):
-        yield Claim(
-            [GAME.version >= 0, GAME.position >= 0, ELSEWHERE >= 0],
-            z3.Or(after.version > GAME.version, _unchanged(GAME, after)),
-            "Position {old} at version {version} becomes position {new} at version {new_version}.",
-            {
-                "old": GAME.position,
-                "version": GAME.version,
-                "new": after.position,
-                "new_version": after.version,
-            },
-        )

@@ -1,8 +1,8 @@
 """Broken variants of the search's model. Each gets one step wrong, as people do."""
 
-from mctscheck_spec.model.logic import Term, choose
+from mctscheck_spec.model.logic import Term, all_of, choose
 from mctscheck_spec.model.signs import Child
-from mctscheck_spec.model.tree import Search, Stats, Tree
+from mctscheck_spec.model.tree import IN_PLAYOUT, NEVER, Search, Stats, Tree
 
 
 class Cooperative(Search):
@@ -40,6 +40,14 @@ class MoveByMean(Search):
         return self.selects(1, child, rival, 0)
 
 
+class MoveTiesByTotal(Search):
+    mistake = "of equally visited children, the one with the greater W is played"
+
+    def plays(self, child: Child, rival: Child) -> Term:
+        by_total = all_of(child.n == rival.n, child.w != rival.w)
+        return choose(by_total, child.w > rival.w, super().plays(child, rival))
+
+
 class TotalsFlipAlone(Search):
     mistake = "W is flipped without the marks"
 
@@ -75,6 +83,44 @@ class NeverHandsOver(Search):
         return tree
 
 
+class FlipsOnlyTheRoot(Search):
+    mistake = "only the new root changes view"
+
+    def hand_over(self, tree: Tree) -> Tree:
+        turned = super().hand_over(tree)
+        return turned._replace(
+            at=lambda node: choose(node == tree.root, turned.at(node), tree.at(node))
+        )
+
+
+class KeptCountsHalved(Search):
+    mistake = "a move halves the visits below the new root"
+
+    def keep(self, node: Stats) -> Stats:
+        return node._replace(n=node.n / 2)
+
+
+class KeepsTheSiblings(Search):
+    mistake = "what a move cuts off stays in the tree"
+
+    def drop(self, node: Stats) -> Stats:
+        return node
+
+
+class CancelledPlayoutBackedUp(Search):
+    mistake = "a playout that the cancel cut short is backed up"
+
+    def completes(self, cancel: Term) -> Term:
+        return cancel >= IN_PLAYOUT
+
+
+class BegunBackupDropped(Search):
+    mistake = "a cancel in the backup drops the iteration"
+
+    def completes(self, cancel: Term) -> Term:
+        return cancel == NEVER
+
+
 class EarlyAttach(Search):
     mistake = "the new child is attached before its playout ends"
 
@@ -92,14 +138,14 @@ class AbortedAsDraw(Search):
 class LeafOnly(Search):
     mistake = "only the leaf is updated"
 
-    def back_up(self, node: Stats, on_path: Term, at_leaf: Term, outcome: Term) -> Stats:
+    def back_up(self, node: Stats, on_path: Term, at_leaf: Term, outcome: Term) -> Term:
         return super().back_up(node, at_leaf, at_leaf, outcome)
 
 
 class EveryNode(Search):
     mistake = "the backup reaches nodes beside the path"
 
-    def back_up(self, node: Stats, on_path: Term, at_leaf: Term, outcome: Term) -> Stats:
+    def back_up(self, node: Stats, on_path: Term, at_leaf: Term, outcome: Term) -> Term:
         return super().back_up(node, node.attached | on_path, at_leaf, outcome)
 
 
@@ -107,7 +153,7 @@ class LeafCountedTwice(Search):
     mistake = "a new leaf is made with one sample, and then backed up as well"
 
     def expand(self, leaf: Stats) -> Stats:
-        return leaf._replace(n=leaf.n + 1, own_n=leaf.own_n + 1)
+        return leaf._replace(n=leaf.n + 1)
 
 
 class Unscaled(Search):
@@ -120,7 +166,7 @@ class Unscaled(Search):
 class PlayoutKept(Search):
     mistake = "nodes off the path, such as the playout's, are attached too"
 
-    def back_up(self, node: Stats, on_path: Term, at_leaf: Term, outcome: Term) -> Stats:
+    def back_up(self, node: Stats, on_path: Term, at_leaf: Term, outcome: Term) -> Term:
         return super().back_up(node, on_path, at_leaf, outcome)._replace(attached=True)
 
 
@@ -128,7 +174,7 @@ class CountForced(Search):
     mistake = "a reused root's N is rewritten to its children's sum"
 
     def promote(self, child: Stats) -> Stats:
-        return child._replace(n=child.below_n)
+        return child._replace(n=child.n - 1)
 
 
 class ReportsRootCount(Search):

@@ -4,13 +4,16 @@ import signal
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any, Literal
 
 import z3
 from msgspec import Struct
 
 from mctscheck_spec.model.logic import Term
-from mctscheck_spec.proofs.theorem import Claim, Named, Theorem
+from mctscheck_spec.proofs.theorem import Argument, Breach, Claim, Lemma, Named, Theorem
+
+Status = Literal["proved", "refuted", "unknown"]
 
 TIMEOUT_MS = 20_000
 """For each question. The slowest takes a fraction of a second."""
@@ -19,12 +22,12 @@ TIMEOUT_MS = 20_000
 class Variant(Struct, frozen=True):
     mistake: str
     counterexample: str | None
-    """None if z3 found none."""
+    """None if none was found."""
 
 
 class Proof(Struct, frozen=True):
     name: str
-    status: Literal["proved", "refuted", "unknown"]
+    status: Status
     bounded: bool
     broken_variants_refuted: int
     statement: str
@@ -43,9 +46,11 @@ def prove_each(theorems: Iterable[Theorem]) -> list[Proof]:
 
 
 def prove(theorem: Theorem) -> Proof:
-    """Proved means: every claim holds, none is empty, and every broken variant is refuted."""
+    """Proved means: the whole argument holds, and every broken variant breaks the statement."""
+    status, problem = _judge(theorem.argument(theorem.model()))
     variants = tuple(_try_variant(theorem, broken()) for broken in theorem.broken)
-    status, problem = _judge(list(theorem.claims(theorem.model())), variants)
+    if status == "proved" and (problem := _toothless(variants)):
+        status = "unknown"
     return Proof(
         name=theorem.name,
         status=status,
@@ -58,31 +63,33 @@ def prove(theorem: Theorem) -> Proof:
     )
 
 
-def _judge(
-    claims: list[Claim], variants: tuple[Variant, ...]
-) -> tuple[Literal["proved", "refuted", "unknown"], str | None]:
-    for claim in claims:
-        answer, solver = _ask(*claim.given, z3.Not(claim.then))
-        if answer == z3.sat:
-            return "refuted", _tell(claim, _natural_example(claim, solver))
+def _judge(argument: Argument) -> tuple[Status, str | None]:
+    for part in argument:
+        if isinstance(part, Breach):
+            return "refuted", part.story
+        answer, solver = _ask(*part.given, z3.Not(part.then))
+        if answer == z3.sat and isinstance(part, Lemma):
+            return "unknown", f"the induction fails for {part.subject}"
+        if answer == z3.sat and isinstance(part, Claim):
+            return "refuted", _tell(part, _natural_example(part, solver))
         if answer != z3.unsat:
             return "unknown", f"z3 gave up: {solver.reason_unknown()}"
-        if _ask(*claim.given)[0] != z3.sat:
+        if _ask(*part.given)[0] != z3.sat:
             return "unknown", "z3 found no case that meets the hypotheses"
-    if not variants:
-        return "unknown", "no broken variant shows that the theorem could fail"
-    for variant in variants:
-        if variant.counterexample is None:
-            return "unknown", f"this broken variant was not refuted: {variant.mistake}"
     return "proved", None
 
 
 def _try_variant(theorem: Theorem, model: Any) -> Variant:
-    for claim in theorem.claims(model):
-        answer, solver = _ask(*claim.given, z3.Not(claim.then))
-        if answer == z3.sat:
-            return Variant(model.mistake, _tell(claim, _natural_example(claim, solver)))
-    return Variant(model.mistake, None)
+    statement = takewhile(lambda part: not isinstance(part, Lemma), theorem.argument(model))
+    status, story = _judge(statement)
+    return Variant(model.mistake, story if status == "refuted" else None)
+
+
+def _toothless(variants: tuple[Variant, ...]) -> str | None:
+    if not variants:
+        return "no broken variant shows that the theorem could fail"
+    survivors = (variant.mistake for variant in variants if variant.counterexample is None)
+    return next((f"this broken variant was not refuted: {mistake}" for mistake in survivors), None)
 
 
 def _ask(*formulas: Term) -> tuple[Any, Any]:

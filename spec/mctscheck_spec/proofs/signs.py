@@ -1,14 +1,12 @@
 """Theorems on views, scales and the choice among children."""
 
-from collections.abc import Iterator
-
 import z3
 
 from mctscheck_spec.model.logic import Term
-from mctscheck_spec.model.signs import Child, ranks_first
+from mctscheck_spec.model.signs import Child
 from mctscheck_spec.model.tree import Search
 from mctscheck_spec.proofs import mistakes
-from mctscheck_spec.proofs.theorem import Claim, Named, between, is_sign, one_of, theorem
+from mctscheck_spec.proofs.theorem import Argument, Claim, Named, between, is_sign, one_of, theorem
 
 MARK = z3.Int("mark")
 C = z3.Real("c")
@@ -56,6 +54,11 @@ def _same_choice(model: Search, takes_first: Term, other_way: str) -> Claim:
     )
 
 
+def _first_leads(first: Term, second: Term) -> Term:
+    """By these two values, with a tie going to the lower action."""
+    return z3.If(first == second, FIRST.action < SECOND.action, first > second)
+
+
 def _for_mover(w: Term) -> Term:
     return z3.If(MARK == 1, w, -w)
 
@@ -69,7 +72,7 @@ def _for_mover(w: Term) -> Term:
     mistakes.DoubleFlip,
     mistakes.FirstPlayersView,
 )
-def negamax(model: Search) -> Iterator[Claim]:
+def negamax(model: Search) -> Argument:
     # Both totals start at 0. The first claim keeps them in step, and the second uses that.
     root_player, mover, next_mover = z3.Ints("root_player mover next_mover")
     payoff = z3.Real("payoff")
@@ -87,7 +90,7 @@ def negamax(model: Search) -> Iterator[Claim]:
         [is_sign(payoff), root_player == 1],
     )
     first, second = (_for_mover(c.w) / c.n + C * c.bonus for c in (FIRST, SECOND))
-    takes_first = ranks_first(first, FIRST.action, second, SECOND.action)
+    takes_first = _first_leads(first, second)
     yield _same_choice(model, takes_first, "with totals for the mover")
 
 
@@ -97,9 +100,9 @@ def negamax(model: Search) -> Iterator[Claim]:
     Search,
     mistakes.Cooperative,
 )
-def unit_scale(model: Search) -> Iterator[Claim]:
+def unit_scale(model: Search) -> Argument:
     first, second = ((_for_mover(c.w) / c.n + 1) / 2 + C * c.bonus / 2 for c in (FIRST, SECOND))
-    takes_first = ranks_first(first, FIRST.action, second, SECOND.action)
+    takes_first = _first_leads(first, second)
     yield _same_choice(model, takes_first, "on the 0..1 scale")
 
 
@@ -110,7 +113,7 @@ def unit_scale(model: Search) -> Iterator[Claim]:
     Search,
     mistakes.Cooperative,
 )
-def opponent(model: Search) -> Iterator[Claim]:
+def opponent(model: Search) -> Argument:
     takes_first = model.selects(MARK, FIRST, SECOND, C)
     yield _of_two_children(
         [FIRST.n == SECOND.n, FIRST.w < SECOND.w],
@@ -127,24 +130,10 @@ def opponent(model: Search) -> Iterator[Claim]:
     mistakes.TotalsFlipAlone,
     mistakes.MarksFlipAlone,
 )
-def flip_keeps_choices(model: Search) -> Iterator[Claim]:
+def flip_keeps_choices(model: Search) -> Argument:
     first, second = (c._replace(w=model.flipped_total(c.w)) for c in (FIRST, SECOND))
     takes_first = model.selects(model.flipped_mark(MARK), first, second, C)
     yield _same_choice(model, takes_first, "after the flip")
-
-
-@theorem(
-    "sign.flip-twice", "Flipping twice restores every W and mark.", Search, mistakes.MarksReset
-)
-def flip_twice(model: Search) -> Iterator[Claim]:
-    mark = model.flipped_mark(model.flipped_mark(MARK))
-    w = model.flipped_total(model.flipped_total(FIRST.w))
-    yield Claim(
-        [is_sign(MARK)],
-        z3.And(mark == MARK, w == FIRST.w),
-        "A node with mark {mark} and W={w} comes back with mark {new_mark} and W={new_w}.",
-        {"mark": MARK, "w": FIRST.w, "new_mark": mark, "new_w": w},
-    )
 
 
 @theorem(
@@ -153,7 +142,7 @@ def flip_twice(model: Search) -> Iterator[Claim]:
     Search,
     mistakes.TiesByArrival,
 )
-def one_order(model: Search) -> Iterator[Claim]:
+def one_order(model: Search) -> Argument:
     def selects(child: Child, rival: Child) -> Term:
         return model.selects(MARK, child, rival, C)
 
@@ -171,13 +160,17 @@ def one_order(model: Search) -> Iterator[Claim]:
 
 @theorem(
     "choice.most-visited",
-    "A child is never played while another has more visits, whatever their means and bonuses.",
+    "The final move is the most visited child, and of several the lowest action, whatever their "
+    "totals and bonuses.",
     Search,
     mistakes.MoveByMean,
+    mistakes.MoveTiesByTotal,
 )
-def most_visited(model: Search) -> Iterator[Claim]:
+def most_visited(model: Search) -> Argument:
+    plays_first = model.plays(FIRST, SECOND)
     yield _of_two_children(
-        [MARK == 1, FIRST.n > SECOND.n],
-        z3.And(model.plays(FIRST, SECOND), z3.Not(model.plays(SECOND, FIRST))),
-        "The move is {a2}, on less evidence.",
+        [MARK == 1],
+        plays_first == _first_leads(FIRST.n, SECOND.n),
+        "The move is {played}.",
+        played=_action(plays_first),
     )

@@ -1,12 +1,12 @@
 """Theorems behind the oracle's answers."""
 
-from collections.abc import Iterator
+from functools import reduce
 
 import z3
 
-from mctscheck_spec.model.logic import Term, greater
-from mctscheck_spec.model.solving import AlphaBeta, Stones, Subtree, minimax
-from mctscheck_spec.proofs.theorem import Claim, between, is_sign, one_of, theorem
+from mctscheck_spec.model.logic import Term
+from mctscheck_spec.model.solving import AlphaBeta, Stones, Subtree
+from mctscheck_spec.proofs.theorem import Argument, Claim, Lemma, between, is_sign, one_of, theorem
 
 PILE, MOST, TAKEN, MOVER = z3.Ints("pile most taken mover")
 _PLAIN = (-1, -0.5, 0, 0.5, 1)
@@ -40,13 +40,24 @@ class CutsOffEarly(AlphaBeta):
         return z3.If(best >= 0, best, super().absorb(best, beta, child_value))
 
 
+def _greater(first: Term, second: Term) -> Term:
+    return z3.If(first > second, first, second)
+
+
+def _minimax(tree: Subtree) -> Term:
+    """For the player to move."""
+    if not isinstance(tree, list):
+        return tree
+    return reduce(_greater, (-_minimax(child) for child in tree))
+
+
 @theorem(
     "sign.last-stone",
     "Minus the next mover's sign is a win for whoever took the last stone.",
     Stones,
     NextMoverWins,
 )
-def last_stone(model: Stones) -> Iterator[Claim]:
+def last_stone(model: Stones) -> Argument:
     left, next_mover = model.take(PILE, MOVER, TAKEN)
     yield Claim(
         [is_sign(MOVER), between(1, TAKEN, PILE), left == 0],
@@ -63,8 +74,9 @@ def last_stone(model: Stones) -> Iterator[Claim]:
     Stones,
     MultiplesOfMost,
 )
-def take_away(model: Stones) -> Iterator[Claim]:
-    # By induction on the pile: a pile is lost exactly if no move leads to a lost one.
+def take_away(model: Stones) -> Argument:
+    # The specification: a pile is lost exactly if no move leads to a lost one. By induction on
+    # the pile, only one set of piles meets it.
     def is_lost(pile: Term) -> Term:
         return model.spare(pile, MOST) == 0
 
@@ -99,7 +111,7 @@ def take_away(model: Stones) -> Iterator[Claim]:
     CutsOffEarly,
     bound="uniform trees of width 2 and depth 2 or 3, and of width 3 and depth 2",
 )
-def alpha_beta(model: AlphaBeta) -> Iterator[Claim]:
+def alpha_beta(model: AlphaBeta) -> Argument:
     for width, depth in ((2, 2), (2, 3), (3, 2)):
         leaves = z3.Reals([f"leaf{i}" for i in range(width**depth)])
         tree: Subtree = leaves
@@ -108,22 +120,17 @@ def alpha_beta(model: AlphaBeta) -> Iterator[Claim]:
         found = model.value(tree, z3.RealVal(-1), z3.RealVal(1))
         yield Claim(
             [between(-1, leaf, 1) for leaf in leaves],
-            found == minimax(tree),
+            found == _minimax(tree),
             "On {tree}, alpha-beta gives {found} and minimax {value}.",
-            {"tree": tree, "found": found, "value": minimax(tree)},
+            {"tree": tree, "found": found, "value": _minimax(tree)},
             [z3.And(*(one_of(leaf, _PLAIN) for leaf in leaves))],
         )
+    yield from _window_step(model)
 
 
-@theorem(
-    "oracle.window",
-    "If each child's result is exact within its window, so is the node's. By induction, "
-    "alpha-beta is right at any width and depth.",
-    AlphaBeta,
-    WindowNotNegated,
-    CutsOffEarly,
-)
-def window(model: AlphaBeta) -> Iterator[Claim]:
+def _window_step(model: AlphaBeta) -> Argument:
+    """At any width and depth: if each child's result is exact in its window, so is the node's."""
+
     def agree(found: Term, value: Term, low: Term, high: Term) -> Term:
         both_beyond = z3.And(found >= high, value >= high), z3.And(found <= low, value <= low)
         return z3.Or(found == value, *both_beyond)
@@ -134,16 +141,11 @@ def window(model: AlphaBeta) -> Iterator[Claim]:
     def invariant(best: Term, exact: Term) -> Term:
         return z3.And(best >= alpha, exact >= alpha, agree(best, exact, alpha, beta))
 
-    yield Claim([alpha < beta], invariant(alpha, alpha), "The invariant is false at first.")
+    yield Lemma([alpha < beta], invariant(alpha, alpha), "a node's start")
     low, high = model.window(best, beta)
-    new_best, new_exact = model.absorb(best, beta, found), greater(exact, -value)
     child_is_right = z3.Implies(low < high, agree(found, value, low, high))
-    yield Claim(
+    yield Lemma(
         [alpha < beta, invariant(best, exact), child_is_right],
-        invariant(new_best, new_exact),
-        "In the window ({alpha}, {beta}), with {best} so far, a child worth {value} to its own "
-        "mover returns {found}. The node then has {new_best}, and should have {new_exact}.",
-        {"alpha": alpha, "beta": beta, "best": best, "value": value, "found": found}
-        | {"new_best": new_best, "new_exact": new_exact},
-        [one_of(term, _PLAIN) for term in (alpha, beta, best, exact, value, found)],
+        invariant(model.absorb(best, beta, found), _greater(exact, -value)),
+        "one more child",
     )

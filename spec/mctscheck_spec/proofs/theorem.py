@@ -2,20 +2,28 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import z3
 
-from mctscheck_spec.model.logic import Term, choose
+from mctscheck_spec.model.logic import Term, all_of, choose
 
 Model = TypeVar("Model")
 
-choose.register(z3.BoolRef, z3.If)
+
+@choose.register(z3.BoolRef)
+def _choose_symbolically(condition: Term, then: Term, otherwise: Term) -> Term:
+    if then is otherwise:
+        return then
+    if isinstance(then, tuple):
+        fields = zip(then, otherwise, strict=True)
+        return type(then)(*(_choose_symbolically(condition, *pair) for pair in fields))
+    return z3.If(condition, then, otherwise)
 
 
 @dataclass(frozen=True)
 class Claim:
-    """Whatever values its symbols take, if all of `given` holds then so does `then`."""
+    """The theorem's statement, or a case of it: wherever all of `given` holds, so does `then`."""
 
     given: Sequence[Term]
     then: Term
@@ -24,6 +32,24 @@ class Claim:
     shown: Mapping[str, Term] = field(default_factory=dict)
     natural: Sequence[Term] = ()
     """Wishes for a counterexample, so that it looks like a real case. No proof assumes them."""
+
+
+class Breach(NamedTuple):
+    """A run on plain numbers, from the start, that breaks the theorem's statement."""
+
+    story: str
+
+
+class Lemma(NamedTuple):
+    """A step of an induction. Its failure refutes nothing: no run may reach the case."""
+
+    given: Sequence[Term]
+    then: Term
+    subject: str
+
+
+Argument: TypeAlias = Iterable[Claim | Breach | Lemma]
+"""Everything that must be shown of a model, the lemmas last."""
 
 
 class Named(NamedTuple):
@@ -36,11 +62,10 @@ class Named(NamedTuple):
 class Theorem(NamedTuple):
     name: str
     statement: str
-    claims: Callable[[Any], Iterable[Claim]]
-    """From a model to everything that must be shown of it."""
+    argument: Callable[[Any], Argument]
     model: type
     broken: tuple[type, ...]
-    """Subclasses of `model`, each with one `mistake` that must make a claim false."""
+    """Subclasses of `model`, each with one `mistake` that must break the statement itself."""
     bound: str | None
     """The sizes to which the theorem is limited, if any."""
 
@@ -51,8 +76,8 @@ def theorem(
     model: type[Model],
     *broken: type[Model],
     bound: str | None = None,
-) -> Callable[[Callable[[Model], Iterable[Claim]]], Theorem]:
-    return lambda claims: Theorem(name, statement, claims, model, broken, bound)
+) -> Callable[[Callable[[Model], Argument]], Theorem]:
+    return lambda argument: Theorem(name, statement, argument, model, broken, bound)
 
 
 def one_of(term: Term, values: Iterable[Term]) -> Term:
@@ -64,4 +89,11 @@ def is_sign(term: Term) -> Term:
 
 
 def between(low: Term, term: Term, high: Term) -> Term:
-    return z3.And(low <= term, term <= high)
+    return all_of(low <= term, term <= high)
+
+
+def same(first: Term, second: Term) -> Term:
+    """Equality, of records too."""
+    if isinstance(first, tuple):
+        return all_of(*(same(a, b) for a, b in zip(first, second, strict=True)))
+    return first == second

@@ -1,130 +1,190 @@
 """A symbolic tree of any size, and induction over the steps that change it.
 
 NODE is arbitrary, so what is shown of it holds of every node. Facts about all nodes are assumed
-only at the few that a claim names: assuming less is sound, and leaves z3 no quantifier to guess at.
+only at the few that a lemma names: assuming less is sound, and leaves z3 no quantifier to guess at.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 
 import z3
 
-from mctscheck_spec.model.invariants import counts_add_up, is_descent, totals_add_up
-from mctscheck_spec.model.logic import Term
-from mctscheck_spec.model.tree import Cancel, Path, Search, Shape, Stats, Tree, completes
-from mctscheck_spec.proofs.theorem import Claim, Named, between, is_sign
+from mctscheck_spec.model.logic import Term, choose, implies
+from mctscheck_spec.model.tree import IN_DESCENT, NEVER, Path, Search, Stats, Tree
+from mctscheck_spec.proofs.theorem import Argument, Lemma, between, is_sign
+from mctscheck_spec.proofs.tree_runs import breaches
+from mctscheck_spec.proofs.tree_terms import Facts, Look, Statement, Visit
 
 NODES = z3.DeclareSort("Node")
-NODE, OTHER, ROOT, LEAF, CHILD = z3.Consts("node other root leaf child", NODES)
-_BOOL, _INT, _REAL = z3.BoolSort(), z3.IntSort(), z3.RealSort()
-_SORTS = Stats(_BOOL, _INT, _INT, _REAL, _INT, _REAL, _INT, _REAL)
-_COLUMNS = [z3.Function(name, NODES, sort) for name, sort in _SORTS._asdict().items()]
-
-SHAPE = Shape(z3.Function("parent", NODES, NODES), z3.Function("final", NODES, _BOOL))
-TREE = Tree(ROOT, lambda node: Stats(*(column(node) for column in _COLUMNS)))
-PATH = Path(LEAF, z3.Function("on_path", NODES, _BOOL), z3.Function("after", NODES, NODES))
-OUTCOME = z3.Real("outcome")
-CANCEL = z3.Int("cancel")
-COMPLETED = z3.If(completes(CANCEL), 1, 0)
-INSIDE = z3.Function("inside", NODES, _BOOL)
-
-_CANCELS = {phase.value: f"is cancelled in its {phase.name.lower()}" for phase in Cancel}
-_CANCELS[Cancel.NEVER] = "runs to its end"
+NODE, SIBLING, ROOT, LEAF, NEW_ROOT = z3.Consts("node sibling root leaf new_root", NODES)
 
 
-def fresh(model: Search) -> Tree:
-    return model.fresh(ROOT, lambda node: TREE.at(node).mark)
+def _columns(names: str, sort: Term) -> list[Term]:
+    return [z3.Function(name, NODES, sort) for name in names.split()]
 
 
-def iterated(model: Search) -> Tree:
-    # Building terms costs more than solving them.
-    return Tree(ROOT, cache(model.iterate(TREE, PATH, OUTCOME, CANCEL).at))
+PARENT, ONWARD = _columns("parent onward", NODES)
+ATTACHED, FINAL, ON_PATH, IN_PLAY, INSIDE = _columns(
+    "attached final on_path in_play inside", z3.BoolSort()
+)
+MOVER, MARK, N, PLACE = _columns("mover mark n place", z3.IntSort())
+W, REWARD, SAMPLE, WORTH = _columns("w reward sample worth", z3.RealSort())
+CHILDREN_N, WIDTH, CANCEL = z3.Ints("children_n width cancel")
+CHILDREN_W, DISCOUNT = z3.Reals("children_w discount")
+
+TREE = Tree(ROOT, MOVER(ROOT), lambda node: Stats(ATTACHED(node), MARK(node), N(node), W(node)))
+PATH = Path(LEAF, ON_PATH, WORTH)
+FACTS = Facts(MOVER(NODE), FINAL(NODE), REWARD(NODE), SAMPLE(NODE), DISCOUNT)
+BEFORE = Look(
+    FACTS,
+    TREE.at(NODE),
+    CHILDREN_N,
+    CHILDREN_W,
+    IN_PLAY(NODE),
+    NODE == ROOT,
+    MOVER(ROOT),
+    z3.Bool("reused"),
+)
+_SIGNED_MOVERS = [is_sign(MOVER(node)) for node in (NODE, ROOT, NEW_ROOT)]
 
 
-def moved(model: Search) -> Tree:
-    """The tree after the move to CHILD, handed over to whoever moves there."""
-    return Tree(CHILD, cache(model.hand_over(model.reroot(TREE, CHILD, INSIDE)).at))
-
-
-def _lifelike(node: Stats) -> Term:
+def _is_well_formed(tree: Tree, node: Term) -> Term:
+    """What every induction may assume of a tree, and must therefore keep."""
     return z3.And(
-        counts_add_up(node),
-        totals_add_up(node),
-        node.own_n == z3.If(node.attached, 1, 0),
-        node.below_n == z3.If(node.attached, 4, 0),
-        z3.Implies(node.attached, z3.And(is_sign(node.own_w), node.below_w == 4 * node.own_w)),
-        z3.Implies(z3.Not(node.attached), z3.And(node.own_w == 0, node.below_w == 0)),
+        tree.at(tree.root).attached,
+        tree.player == MOVER(tree.root),
+        tree.at(node).mark == choose(MOVER(node) == MOVER(tree.root), 1, -1),
     )
 
 
-def any_iteration(*nodes: Term) -> list[Term]:
-    return [
-        between(-1, OUTCOME, 1),
-        between(min(Cancel).value, CANCEL, max(Cancel).value),
-        TREE.at(ROOT).attached,
-        *(is_descent(SHAPE, TREE, PATH, node) for node in nodes),
-        *(is_sign(TREE.at(node).mark) for node in nodes),
+def _is_descent(node: Term) -> Term:
+    """The path is one line of attached nodes, from the root to a new node or the game's end."""
+    above, below = PARENT(node), ONWARD(node)
+    comes_from_parent = z3.And(ON_PATH(above), above != LEAF, ONWARD(above) == node)
+    goes_on_to_child = z3.And(
+        ATTACHED(node), z3.Not(FINAL(node)), ON_PATH(below), PARENT(below) == node, below != ROOT
+    )
+    # The recurrence that `backup.discounted` ties to the worth of a line.
+    later = DISCOUNT * choose(node == LEAF, SAMPLE(node), WORTH(below))
+    return z3.And(
+        ON_PATH(ROOT),
+        ON_PATH(LEAF),
+        z3.Or(z3.Not(ATTACHED(LEAF)), FINAL(LEAF)),
+        implies(z3.And(ON_PATH(node), node != ROOT), comes_from_parent),
+        implies(z3.And(ON_PATH(node), node != LEAF), goes_on_to_child),
+        WORTH(node) == REWARD(node) + choose(FINAL(node), SAMPLE(node), later),
+    )
+
+
+# Building terms costs more than solving them, so the hypotheses are built once.
+_ANY_ITERATION = z3.And(
+    *_SIGNED_MOVERS,
+    between(IN_DESCENT, CANCEL, NEVER),
+    between(-1, WORTH(NODE), 1),
+    _is_descent(NODE),
+    _is_well_formed(TREE, NODE),
+)
+_ANY_MOVE = z3.And(
+    *_SIGNED_MOVERS,
+    ATTACHED(NEW_ROOT),
+    INSIDE(NEW_ROOT),
+    z3.Not(INSIDE(ROOT)),
+    implies(INSIDE(NODE), IN_PLAY(NODE)),
+    _is_well_formed(TREE, NODE),
+    _is_well_formed(TREE, NEW_ROOT),
+)
+
+
+def in_every_run(model: Search, statement: Statement, *, uses_sums: bool = False) -> Argument:
+    """By induction: true of a fresh tree, and kept by any iteration, cancel and move.
+
+    Unless a statement `uses_sums`, the lemmas on the children's sums are left out, and it is told
+    nothing about those sums.
+    """
+    yield from breaches(model, statement)
+    yield from _of_a_fresh_tree(model, statement)
+    yield from _of_an_iteration(model, statement, uses_sums)
+    yield from _of_a_move(model, statement, uses_sums)
+
+
+def _of_a_fresh_tree(model: Search, statement: Statement) -> Iterator[Lemma]:
+    tree = model.fresh(ROOT, MOVER)
+    stats = tree.at(NODE)
+    look = BEFORE._replace(stats=stats, children_n=0, children_w=0, root_is_reused=False)
+    # Every node is empty, so every sum is 0.
+    holds = z3.And(stats.n == 0, stats.w == 0, _is_well_formed(tree, NODE), statement.always(look))
+    yield Lemma(_SIGNED_MOVERS, holds, "a fresh tree")
+
+
+def _of_an_iteration(model: Search, statement: Statement, uses_sums: bool) -> Iterator[Lemma]:
+    tree = model.iterate(TREE, PATH, CANCEL)
+    tree = tree._replace(at=cache(tree.at))
+    reported = model.reported_iterations(TREE, tree)
+    visit = Visit(ON_PATH(NODE), NODE == LEAF, WORTH(NODE), CANCEL, reported)
+    after = _with_unknown_sums(BEFORE._replace(stats=tree.at(NODE)))
+    if uses_sums:
+        onward = ONWARD(NODE)
+        passes = z3.And(visit.reached_backup, ON_PATH(NODE), NODE != LEAF)
+        gains = choose(passes, 1, 0), choose(passes, BEFORE.for_root(WORTH(onward)), 0)
+        yield _only_one_child_gains(tree, passes, *gains)
+        after = after._replace(children_n=CHILDREN_N + gains[0], children_w=CHILDREN_W + gains[1])
+    holds = z3.And(
+        _is_well_formed(tree, NODE),
+        statement.always(after),
+        statement.of_iteration(BEFORE, visit, after),
+    )
+    yield Lemma([_ANY_ITERATION, statement.always(BEFORE)], holds, "an iteration")
+
+
+def _only_one_child_gains(after: Tree, passes: Term, visits: Term, total: Term) -> Lemma:
+    """The step of an induction on k, over the sum of NODE's first k children.
+
+    That sum gains all there is to gain if the path goes on through one of them, and else nothing.
+    SIBLING is the child at place k.
+    """
+    k, place = z3.Int("k"), PLACE(ONWARD(NODE))
+    numbering = [
+        _ANY_ITERATION,
+        _is_descent(SIBLING),
+        PARENT(SIBLING) == NODE,
+        SIBLING != ROOT,
+        implies(
+            passes, z3.And(between(0, place, WIDTH - 1), (place == k) == (ONWARD(NODE) == SIBLING))
+        ),
     ]
 
+    def adds_up(gain: Term, change: Term) -> Term:
+        def of_first(count: Term) -> Term:
+            return choose(place < count, gain, 0)
 
-def any_move() -> list[Term]:
-    """CHILD is an attached child of the root, and the old root is outside its subtree."""
-    return [
-        SHAPE.parent(CHILD) == ROOT,
-        TREE.at(CHILD).attached,
-        INSIDE(CHILD),
-        z3.Not(INSIDE(ROOT)),
-        *(is_sign(TREE.at(node).mark) for node in (NODE, CHILD)),
-    ]
+        step = of_first(k + 1) == of_first(k) + change
+        return z3.And(of_first(0) == 0, step, of_first(WIDTH) == gain)
+
+    new = after.at(SIBLING)
+    both = z3.And(adds_up(visits, new.n - N(SIBLING)), adds_up(total, new.w - W(SIBLING)))
+    return Lemma(numbering, both, "the children's sums in an iteration")
 
 
-def of_iteration(after: Tree, given: Sequence[Term], then: Term, node: Term = NODE) -> Claim:
-    place = z3.If(node == ROOT, 0, z3.If(node == LEAF, 1, z3.If(PATH.holds(node), 2, 3)))
-    places = ("The root", "Its leaf", "A node on its path", "A node off its path")
-    return _change(
-        [*any_iteration(node), *given],
-        then,
-        "An iteration with outcome {outcome} {cancel}. {place}",
-        TREE.at(node),
-        after.at(node),
-        outcome=OUTCOME,
-        cancel=Named(CANCEL, _CANCELS),
-        place=Named(place, dict(enumerate(places))),
+def _of_a_move(model: Search, statement: Statement, uses_sums: bool) -> Iterator[Lemma]:
+    tree = model.advance(TREE, NEW_ROOT, INSIDE)
+    tree = tree._replace(at=cache(tree.at))
+    place = INSIDE(NODE), NODE == NEW_ROOT
+    after = _with_unknown_sums(Look(FACTS, tree.at(NODE), 0, 0, *place, MOVER(NEW_ROOT), True))
+    if uses_sums:
+        # Every child of a kept node is kept. If all are turned alike, so is their sum.
+        new = tree.at(SIBLING)
+        alike = z3.And(new.n == N(SIBLING), new.w == after.for_root(BEFORE.for_root(W(SIBLING))))
+        yield Lemma([_ANY_MOVE, INSIDE(SIBLING)], alike, "the children's sums in a move")
+        turned = after.for_root(BEFORE.for_root(CHILDREN_W))
+        after = after._replace(
+            children_n=choose(INSIDE(NODE), CHILDREN_N, after.children_n),
+            children_w=choose(INSIDE(NODE), turned, after.children_w),
+        )
+    holds = z3.And(
+        _is_well_formed(tree, NODE), statement.always(after), statement.of_move(BEFORE, after)
     )
+    yield Lemma([_ANY_MOVE, statement.always(BEFORE)], holds, "a move")
 
 
-def of_move(after: Tree, given: Sequence[Term], then: Term, node: Term = NODE) -> Claim:
-    return _change(
-        [*any_move(), *given],
-        then,
-        "After a move, {mover} is to move. {place}",
-        TREE.at(node),
-        after.at(node),
-        mover=Named(TREE.at(CHILD).mark, {1: "the same player", -1: "the other player"}),
-        place=Named(node == CHILD, {True: "The new root", False: "A node"}),
-    )
-
-
-def always(model: Search, holds: Callable[[Tree], Term]) -> Iterator[Claim]:
-    """By induction: true of a fresh tree, and kept by any iteration, cancel and move."""
-    yield Claim([], holds(fresh(model)), "It is false of a fresh tree.")
-    after = iterated(model)
-    yield of_iteration(after, [holds(TREE)], holds(after))
-    for after in (model.reroot(TREE, CHILD, INSIDE), moved(model)):
-        yield of_move(after, [holds(TREE)], holds(after))
-
-
-def _change(
-    given: list[Term], then: Term, opening: str, old: Stats, new: Stats, **shown: Term
-) -> Claim:
-    def described(age: str, stats: Stats) -> str:
-        shown.update({f"{age}_{name}": term for name, term in stats._asdict().items()})
-        kind = z3.If(stats.attached, z3.If(old.attached, 0, 1), 2)
-        shown[f"{age}_attached"] = Named(kind, {0: "", 1: "attached, ", 2: "unattached, "})
-        text = "{@attached}N={@n} (own {@own_n}, children {@below_n}), "
-        text += "W={@w} (own {@own_w}, children {@below_w})"
-        return text.replace("@", f"{age}_")
-
-    story = f"{opening} goes from {described('old', old)} to {described('new', new)}."
-    natural = [_lifelike(old), is_sign(OUTCOME), Cancel.NEVER.value == CANCEL]
-    return Claim(given, then, story, shown, natural)
+def _with_unknown_sums(look: Look) -> Look:
+    return look._replace(children_n=z3.Int("unknown_n"), children_w=z3.Real("unknown_w"))

@@ -7,7 +7,7 @@ from mctscheck.cases import Position
 from mctscheck.checks.live.session import Session
 from mctscheck.checks.shown import describe, malformed
 from mctscheck.checks.violation import Violation
-from mctscheck_spec.model.commits import Commits, Play, Ticket
+from mctscheck_spec.model import sequential
 from mctscheck_spec.needs import Need
 
 _CAUSES = {
@@ -18,14 +18,12 @@ _CAUSES = {
 
 def commit(session: Session, action: int, version: int) -> None:
     """Commit, and require what the proved model does with the same ticket."""
-    model, table, state = Commits(), session.game.table, session.position.state
-    real, ticket = model.start(state, session.versions[-1]), Ticket(0, action, version, state)
-    current = model.is_current(real, ticket)
-    legal = model.is_legal(Play(lambda s, a: a in table.actions(s), table.apply), real, ticket)
-    rule = "commit.stale" if legal else "commit.legal"
+    real = sequential.Versioned(session.position.state, session.versions[-1])
+    wanted = sequential.commit(sequential.play_of(session.game.table), real, action, version)
+    rule = "commit.stale" if action in session.position.actions else "commit.legal"
     with session.calling(rule):
         landed = bool(session.live.commit(action, version))
-    if landed != (current and legal):
+    if landed != wanted.landed:
         raise Violation(
             f"commit({action}, {version}) was {'accepted' if landed else 'rejected'} at version "
             f"{real.version}, where the legal actions are {session.position.actions}",
