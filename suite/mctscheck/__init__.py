@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mctscheck.adapters.arrays import as_arrays as as_arrays
     from mctscheck.adapters.board import Board as Board
-    from mctscheck.adapters.pytest_rules import parametrize_with_rules as parametrize_with_rules
     from mctscheck.declarations import adapter as adapter
     from mctscheck.library import check as check
+    from mctscheck.pytest_rules import parametrize_with_rules as parametrize_with_rules
     from mctscheck_engine import search as search
     from mctscheck_oracle import solve as solve
     from mctscheck_oracle import solve_all as solve_all
@@ -34,7 +34,7 @@ _HOMES = {
     "check": "mctscheck.library",
     "export_tree": "mctscheck_spec.results",
     "load_game": "mctscheck_spec.games",
-    "parametrize_with_rules": "mctscheck.adapters.pytest_rules",
+    "parametrize_with_rules": "mctscheck.pytest_rules",
     "search": "mctscheck_engine",
     "solve": "mctscheck_oracle",
     "solve_all": "mctscheck_oracle",

@@ -30,7 +30,7 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
     samples: bool = False
     supports: frozenset[Feature] = frozenset()
     games: tuple[FixedGame, ...] = ()
-    players: Literal[1, 2] = 2
+    players: Literal[1, 2] | None = None
     waive: dict[str, str] = {}
 
     def __post_init__(self) -> None:
@@ -54,7 +54,7 @@ def adapter(
     samples: bool = False,
     supports: Iterable[Feature] = (),
     games: Iterable[FixedGame] = (),
-    players: Literal[1, 2] = 2,
+    players: Literal[1, 2] | None = None,
     waive: Mapping[str, str] | None = None,
 ) -> Callable[[Target], Target]:
     """Declare what the suite cannot infer about a search function or a live engine's class."""

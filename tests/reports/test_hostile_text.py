@@ -11,7 +11,7 @@ from reports.made_up import HOSTILE, on_screen, report, rule, saying
 
 from mctscheck.reports import files, junit, markdown, markup, matrix, page, terminal
 from mctscheck.reports.comparison import compare
-from mctscheck.reports.text import one_line
+from mctscheck.text import one_line
 
 hostile = pytest.mark.parametrize("text", HOSTILE.values(), ids=HOSTILE)
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])

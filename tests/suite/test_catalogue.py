@@ -10,7 +10,7 @@ from calibration.live_seeds import MOST_STEPS, replays
 from catalogue import games
 from catalogue.one_game import target_of
 
-from mctscheck.checks.registry import check_of
+from mctscheck.rules.registry import check_of
 from mctscheck_spec.rules import LIVE_RULES, RULES
 
 FIRST_OF_EACH_RULE = list({entry.rule: entry for entry in reversed(catalogue.FAULTY)}.values())
@@ -23,7 +23,7 @@ def cases(entries, *marks):
 
 @pytest.mark.parametrize("rule", RULES)
 def test_rule_has_a_check_and_a_fault(rule):
-    assert callable(check_of(rule).judge)
+    assert callable(check_of(rule).cases)
     assert rule in {entry.rule for entry in catalogue.FAULTY} | set(games.FAULTY.values())
 
 

@@ -7,9 +7,10 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from mctscheck.adapters.engines import Source, load_engine
-from mctscheck.checks.bench import Bench
-from mctscheck.checks.live.machine import machine_for
-from mctscheck.checks.violation import Violation
+from mctscheck.infer.subject import Subject
+from mctscheck.live.machine import machine_for
+from mctscheck.observe.failures import RuleBroken
+from mctscheck.observe.harness import Harness
 from mctscheck.options import Options
 from mctscheck.running.tasks import Load
 from mctscheck.running.worker import WorkerHost
@@ -27,8 +28,8 @@ SETTINGS = settings(
 
 def run_machine(target):
     load, cases = Load(Source("named", target), Options()), Counter()
-    bench = Bench(load_engine(load.source, 30), load.options, WorkerHost(load))
-    run_state_machine_as_test(seed(1)(machine_for(bench, cases)), settings=SETTINGS)
+    subject = Subject(Harness(load_engine(load.source, 30), load.options, WorkerHost(load)))
+    run_state_machine_as_test(seed(1)(machine_for(subject, cases)), settings=SETTINGS)
     return cases
 
 
@@ -47,6 +48,6 @@ def test_the_reference_engine_survives_random_steps():
     ],
 )
 def test_random_steps_alone_find_a_fault(name, rule):
-    with pytest.raises(Violation) as caught:
+    with pytest.raises(RuleBroken) as caught:
         run_machine(f"catalogue.live.{name}")
-    assert caught.value.rule == rule
+    assert caught.value.failure.rule == rule

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 import mctscheck
 from mctscheck import InputError, adapter
-from mctscheck.checks import statistics
 
 COOPERATIVE = f"{ROOT}/examples/cooperative.py:search"
 
@@ -115,13 +114,6 @@ def test_an_engine_that_cannot_be_sent_to_a_worker_says_so():
     lock = threading.Lock()
     with pytest.raises(InputError, match="top level"):
         check(lambda game, state, iterations, seed: lock)
-
-
-def test_the_calculated_false_alarm_bound_is_under_one_in_a_million():
-    a_probe = statistics.at_least(
-        statistics.MISSES_TO_FAIL, statistics.TRIALS, statistics.CALIBRATED_MISS_RATE
-    )
-    assert statistics.MOST_PROBES * a_probe + 200 * statistics.SIGNIFICANCE < 1e-6
 
 
 def test_a_notebook_shows_the_report_as_markdown():

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from mctscheck.adapters.board import Board
 from mctscheck.adapters.estimates import estimates
@@ -13,10 +13,14 @@ from mctscheck_spec.table import Table
 Hook = Callable[[str, int], None]
 """Called at the start of a game call, with the method's name and the state."""
 
+MisuseKind = Literal["FOREIGN_STATE", "EARLY_PAYOFF", "ILLEGAL_ACTION", "ACTION_AFTER_THE_END"]
+
 
 class Misuse(NamedTuple):
+    """A call that the game refuses."""
+
+    kind: MisuseKind
     what: str
-    cause: str
     lines: tuple[str, ...]
 
 
@@ -100,21 +104,19 @@ class WatchedGame:
         return isinstance(state, Hashable) and state in self._rows
 
     def _refuse(self, method: str, state: int, action: object = None) -> ValueError:
+        kind: MisuseKind
         if not self._knows(state):
+            kind = "FOREIGN_STATE"
             what = f"{method}() was given {quote(repr(state))}, which is no state of this game"
-            cause = "A state came from elsewhere. Pass the game only states that it gave you."
         elif method == "payoff":
-            what = "payoff() was asked of a game that is not over"
-            cause = "A playout stops early, or the test for the end is wrong. Play on until "
-            cause += "actions() is empty."
+            kind, what = "EARLY_PAYOFF", "payoff() was asked of a game that is not over"
         elif legal := self._rows[state].actions:
+            kind = "ILLEGAL_ACTION"
             what = f"apply() was given action {quote(repr(action))}; the legal ones are {legal}"
-            cause = "The action is an index into the list, or belongs to another state. Take it "
-            cause += "from actions() of the state that it is applied to."
         else:
+            kind = "ACTION_AFTER_THE_END"
             what = f"apply() was given action {quote(repr(action))} after the end of the game"
-            cause = "The search goes on past a finished position. Stop where actions() is empty."
-        self.misuse = self.misuse or Misuse(what, cause, user_lines(traceback.extract_stack()))
+        self.misuse = self.misuse or Misuse(kind, what, user_lines(traceback.extract_stack()))
         return ValueError(what)
 
     def __copy__(self) -> Self:

@@ -26,7 +26,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            from mctscheck.reports.text import printable
+            from mctscheck.text import printable
 
             click.echo(f"Error: {printable(str(error))}", err=True)
             sys.exit(NOTHING_CHECKED)

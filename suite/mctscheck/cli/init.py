@@ -12,11 +12,11 @@ from mctscheck_spec.game import InputError
 @click.argument("path", default="mcts_adapter.py", type=click.Path(path_type=Path))
 def init(path: Path) -> None:
     """Write a starter adapter to PATH (by default mcts_adapter.py). Never overwrites."""
-    from mctscheck.reports.text import one_line
+    from mctscheck.text import one_line
 
     if path.suffix != ".py":
         raise InputError(f"{path} must end in .py")
-    starter = (Path(__file__).parents[1] / "adapters" / "starter.py").read_bytes()
+    starter = (Path(__file__).with_name("starter.py")).read_bytes()
     try:
         with path.open("xb") as file:
             file.write(starter)

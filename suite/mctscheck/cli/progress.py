@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from threading import Event, Thread
 
-from mctscheck.reports.text import one_line
 from mctscheck.running.examination import Progress
+from mctscheck.text import one_line
 
 SECONDS_BETWEEN_LINES = 10.0
 

@@ -9,7 +9,7 @@ import click
 from mctscheck.cli.positions import introduce, say
 from mctscheck.reports.picture import as_text
 from mctscheck.reports.records import Drawn
-from mctscheck.reports.text import counted
+from mctscheck.text import counted
 from mctscheck_engine import Iteration, search
 from mctscheck_oracle import TooLarge, solve
 from mctscheck_spec.game import CHANCE, Game, hides_information

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from mctscheck.cli.positions import introduce, say
-from mctscheck.reports.text import counted
+from mctscheck.text import counted
 from mctscheck_oracle import Options, TooLarge, random_play, solve, solve_all, solve_hidden
 from mctscheck_spec.game import Game, InputError, hides_information
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mctscheck.reports.outline import by_section, outcome
 from mctscheck.reports.records import Report, RuleResult
-from mctscheck.reports.text import counted
+from mctscheck.text import counted
 
 ABSENT = "not run"
 NO_CHANGE = "No rule's result changed."

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from mctscheck.reports.outline import INCOMPLETE, Outline, outcome
 from mctscheck.reports.records import Report, RuleResult
 from mctscheck.reports.terminal import explain
-from mctscheck.reports.text import one_line, printable
+from mctscheck.text import one_line, printable
 
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -43,6 +43,8 @@ def _describe(case: Element, result: RuleResult) -> None:
     match outcome(result):
         case "fail":
             _add(case, "failure", message=result.message, type=result.level).text = explain(result)
+        case "question":
+            _add(case, "error", message=result.message).text = explain(result)
         case "error":
             _explain(case, "error", result.message)
         case "skip":
@@ -58,6 +60,8 @@ def _problem_of_the_run(report: Report) -> tuple[str, str] | None:
     """What no rule's own result shows. Without it, such a run would look green."""
     if not report.complete:
         return "error", f"{INCOMPLETE} {report.message}"
+    if report.verdict == "pass" and report.scope:
+        return "skipped", report.message
     if report.verdict == "pass" or any(result.status == "fail" for result in report.rules):
         return None
     return "failure" if report.verdict == "fail" else "error", report.message

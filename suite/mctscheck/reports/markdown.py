@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from mctscheck.reports import picture
 from mctscheck.reports.markup import block, bullets, document, name, names, table, text
 from mctscheck.reports.outline import (
-    HEADLINES,
     INCOMPLETE,
     SYMBOLS,
     Outline,
@@ -23,6 +22,10 @@ def render(report: Report) -> str:
     return document(_parts(Outline(report)))
 
 
+# A notebook shows any object by this method. The record cannot import its own renderer.
+Report._repr_markdown_ = render  # type: ignore[attr-defined]
+
+
 def badge(state: str) -> str:
     word = f"{SYMBOLS[state]} {state}"
     return f"**{word}**" if state == "fail" else word
@@ -30,13 +33,17 @@ def badge(state: str) -> str:
 
 def _parts(outline: Outline) -> Iterator[str]:
     report = outline.report
-    yield f"# {SYMBOLS[report.verdict]} {HEADLINES[report.verdict]}: {text(report.engine)}"
+    yield f"# {SYMBOLS[report.verdict]} {text(outline.headline)}: {text(report.engine)}"
     if not report.complete:
         yield f"**{INCOMPLETE}**"
     yield text(report.message)
     yield f"Rules: {outline.tally}."
     for result in outline.root_causes:
         yield from _failure(outline, result)
+    for question, ids in outline.questions.items():
+        readings = (f"{text(each.declaration)}: {text(each.meaning)}" for each in question.readings)
+        lead = f"Declare one of these, so that {names(ids)} can be judged:"
+        yield from _section("Question", text(question.observed), lead, bullets(readings))
     warnings = [f"{name(r.id)}: {text(r.message)}" for r in outline.having("warn")]
     yield from _section("Warnings", bullets(warnings))
     yield from _section("Not checked", bullets(_unchecked(outline)))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from mctscheck.reports.text import one_line, printable
+from mctscheck.text import one_line, printable
 
 _ACTIVE = re.compile(
     r"""[\\`*\[\]<>|&~$#@]

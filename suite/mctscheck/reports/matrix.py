@@ -9,7 +9,7 @@ from mctscheck.reports.comparison import ABSENT, Comparison
 from mctscheck.reports.markdown import badge
 from mctscheck.reports.outline import SUMMARY_HEADINGS, summary_of
 from mctscheck.reports.screen import Screen
-from mctscheck.reports.text import one_line
+from mctscheck.text import one_line
 
 _ID_ROOM = 24
 _CELL_ROOM = len(ABSENT) + 2

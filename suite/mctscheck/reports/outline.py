@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
+from mctscheck.questions import Question
 from mctscheck.reports.records import Convergence, Finding, Proof, Rate, Report, RuleResult
-from mctscheck.reports.text import counted
+from mctscheck.text import counted
 from mctscheck_spec.rules import RULES, SECTIONS
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ INCOMPLETE = "This report is incomplete: the run stopped before every rule was c
 
 OUTCOMES = {
     "fail": "failed",
+    "question": "in question",
     "error": "not judged",
     "warn": "warned",
     "waived": "waived",
@@ -28,7 +30,15 @@ OUTCOMES = {
 """How a rule can end, gravest first, and the word for counting it."""
 
 
-SYMBOLS = {"fail": "✗", "error": "?", "warn": "!", "waived": "~", "pass": "✓", "skip": "-"}
+SYMBOLS = {
+    "fail": "✗",
+    "question": "?",
+    "error": "?",
+    "warn": "!",
+    "waived": "~",
+    "pass": "✓",
+    "skip": "-",
+}
 """Shown beside the word, so that colour is never the only sign."""
 
 SUMMARY_HEADINGS = ("Engine", "Verdict", "Pass", "Fail", "Warn", "Skip", "Fix first")
@@ -36,7 +46,9 @@ HEADLINES = {"pass": "Conforms", "fail": "Does not conform", "error": "No verdic
 
 
 def outcome(result: RuleResult) -> str:
-    """The status, with waived rules set apart. A waiver that was overruled is a failure."""
+    """The status, with questions and waivers set apart. An overruled waiver is a failure."""
+    if result.question:
+        return "question"
     waived = result.waiver is not None and result.status in ("warn", "skip")
     return "waived" if waived else result.status
 
@@ -118,6 +130,20 @@ class Outline:
         failed = sorted(self.having("fail"), key=lambda result: result.id != self.report.fix_first)
         heads = {r.id for r in failed if r.follows is None or r.id == self.report.fix_first}
         return [r for r in failed if r.id in heads or r.follows not in heads]
+
+    @property
+    def headline(self) -> str:
+        scope = self.report.scope
+        return HEADLINES[self.report.verdict] + (f" ({scope})" if scope else "")
+
+    @property
+    def questions(self) -> dict[Question, list[str]]:
+        """Each question, with the rules that wait for its answer."""
+        waiting: dict[Question, list[str]] = {}
+        for result in self.report.rules:
+            if result.question:
+                waiting.setdefault(result.question, []).append(result.id)
+        return waiting
 
     @property
     def sections(self) -> dict[str, list[RuleResult]]:

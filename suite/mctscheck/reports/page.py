@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from mctscheck.reports import outline, picture, plot
 from mctscheck.reports.records import Report
-from mctscheck.reports.text import counted, printable
+from mctscheck.text import counted, printable
 
 
 def render(report: Report) -> str:

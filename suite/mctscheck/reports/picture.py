@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 
 from mctscheck.reports.records import Drawn
-from mctscheck.reports.text import one_line
+from mctscheck.text import one_line
 
 MARK = "<-- wrong"
 

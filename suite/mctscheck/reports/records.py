@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from mctscheck.cases import Case
+from mctscheck.questions import Question
 
 Status = Literal["pass", "fail", "warn", "skip", "error"]
 Verdict = Literal["pass", "fail", "error"]
@@ -37,6 +38,8 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     """Further observations, a line each. They may quote the engine."""
     cause: str | None = None
     """The likely mistake and its mend; None where the evidence does not single one out."""
+    cause_id: str | None = None
+    """The name of `cause`, which stays the same when its wording changes."""
     picture: Drawn | None = None
     steps: tuple[str, ...] = ()
     """For a live engine: what was done, in order."""
@@ -63,6 +66,8 @@ class RuleResult(Struct, frozen=True):
     """The rule whose failure probably explains this one."""
     waiver: str | None = None
     """The reason that the engine's author gave for waiving the rule."""
+    question: Question | None = None
+    """With the status `error`: what the engine's author must settle before the rule is judged."""
 
 
 class Rate(Struct, frozen=True):
@@ -109,6 +114,10 @@ class Report(Struct, frozen=True, kw_only=True):
     """False if the run was interrupted or ran out of time."""
     message: str
     """The verdict in a sentence."""
+    scope: str = ""
+    """How much was checked, where that is less than a full check of an engine with a tree."""
+    false_alarm_bound: float | None = None
+    """The calculated chance that this run's statistical tests accuse a sound engine."""
     fix_first: str | None
     """The id of the failed rule that is most likely the root cause."""
     rules: tuple[RuleResult, ...]
@@ -117,9 +126,3 @@ class Report(Struct, frozen=True, kw_only=True):
     convergence: tuple[Convergence, ...] = ()
     theorems: tuple[Proof, ...] = ()
     run: Run
-
-    def _repr_markdown_(self) -> str:
-        """How a notebook shows it."""
-        from mctscheck.reports.markdown import render
-
-        return render(self)

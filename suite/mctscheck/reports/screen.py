@@ -6,11 +6,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from mctscheck.reports.text import one_line, printable
+from mctscheck.text import one_line, printable
 
 STYLES = {
     "pass": "green",
     "fail": "bold red",
+    "question": "bold magenta",
     "error": "magenta",
     "warn": "yellow",
     "waived": "cyan",

@@ -1,6 +1,6 @@
 """The registry of rules, for people: in the terminal, and as spec/README.md."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from rich.console import Console
@@ -77,9 +77,25 @@ def _show_in_detail(screen: Screen, rule: Rule) -> None:
     screen.entry("", rule.statement)
     screen.line()
     needs = [f"{_word(need)}: {need.value}" for need in rule.needs] or ["only a move"]
-    for label, lines in (("Needs", needs), ("Theorems", _theorems(rule) or ["none"])):
+    parts = {"Needs": needs, "Theorems": _theorems(rule) or ["none"], **_implementation(rule)}
+    for label, lines in parts.items():
         for place, line in enumerate(lines):
             screen.entry("" if place else label, line, "bold", _MARGIN)
+
+
+def _implementation(rule: Rule) -> dict[str, list[str]]:
+    """The causes that the rule's failures can have, and where its code stands."""
+    from mctscheck.diagnose.causes import causes
+    from mctscheck.rules.registry import check_of
+
+    check = check_of(rule.id)
+    named = [f"{name}: {cause.text}" for name, cause in causes().items() if rule.id in cause.rules]
+    judge = _place(check.judge) if check.judge else "mctscheck.live, as each step is taken"
+    return {"Causes": named, "Probes": [_place(check.probes)], "Judge": [judge]}
+
+
+def _place(function: Callable[..., object]) -> str:
+    return f"{function.__module__}:{function.__qualname__.partition('.')[0]}"
 
 
 def _theorems(rule: Rule) -> list[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rich.console import Console
 
+from mctscheck.questions import Question
 from mctscheck.reports import picture
 from mctscheck.reports.outline import (
     INCOMPLETE,
@@ -20,7 +21,7 @@ from mctscheck.reports.outline import (
 )
 from mctscheck.reports.records import Convergence, Report, RuleResult
 from mctscheck.reports.screen import STYLES, Screen
-from mctscheck.reports.text import one_line, printable
+from mctscheck.text import one_line, printable
 
 _MARGIN = 9
 _SKIPS_BESIDE_A_FAILURE = 3
@@ -35,7 +36,10 @@ class _Line(NamedTuple):
 
 
 def explain(result: RuleResult) -> str:
-    """One broken rule in full, as plain text."""
+    """One broken rule in full, as plain text; or the question that it waits for."""
+    if question := result.question:
+        lines = [f"QUESTION {question.observed}", *_readings(question, [result.id])]
+        return "\n  ".join(map(one_line, lines))
     body = "\n".join(printable(line.text) for line in _details(result))
     return f"{result.status.upper()} {one_line(_title(result))}\n{indent(body, '  ')}"
 
@@ -45,6 +49,11 @@ def show(report: Report, console: Console | None = None) -> None:
     screen.entry("Engine", one_line(report.engine), "bold", _MARGIN)
     for result in outline.root_causes:
         _show_failure(screen, outline, result)
+    for question, ids in outline.questions.items():
+        screen.line()
+        screen.entry("QUESTION", one_line(question.observed), STYLES["question"], _MARGIN)
+        for line in _readings(question, ids):
+            screen.entry("", one_line(line), indent=_MARGIN)
     screen.line()
     for label, text, style in _notes(outline):
         screen.entry(label, one_line(text), style, _MARGIN)
@@ -62,6 +71,11 @@ def show(report: Report, console: Console | None = None) -> None:
 def show_summary(reports: Sequence[Report], console: Console | None = None) -> None:
     """One line for each of several engines."""
     Screen(console).table(SUMMARY_HEADINGS, (summary_of(each, each.engine) for each in reports))
+
+
+def _readings(question: Question, ids: Sequence[str]) -> list[str]:
+    lead = f"Declare one of these, so that {', '.join(ids)} can be judged:"
+    return [lead, *(f"{each.declaration}   {each.meaning}" for each in question.readings)]
 
 
 def _title(result: RuleResult) -> str:

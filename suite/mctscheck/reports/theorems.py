@@ -6,7 +6,7 @@ from rich.console import Console
 
 from mctscheck.reports.outline import proof_tally
 from mctscheck.reports.screen import STYLES, Screen
-from mctscheck.reports.text import counted
+from mctscheck.text import counted
 from mctscheck_spec.proofs import Proof
 
 _MARGIN = 9

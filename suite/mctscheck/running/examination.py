@@ -16,14 +16,14 @@ from mctscheck.options import Options
 from mctscheck.reports.records import Convergence, Report, Run
 from mctscheck.running.pool import Pool
 from mctscheck.running.tasks import Compare, Drive, Judge, Load, RuleFailure, Shrink, Survey, Task
-from mctscheck.running.verdict import rule_results, verdict_of
+from mctscheck.running.verdict import risk_of, rule_results, scope_of, verdict_of
 from mctscheck_spec.rules import LIVE_RULES, RULES
 
 Progress = Callable[[int, int], None]
 """Told the tasks done, and their number so far."""
 
 INTERRUPTED = "the run was interrupted"
-_DEFAULTS = {("selection", "uct"), ("players", "2")}
+_DEFAULTS = {("selection", "uct")}
 _SHARES = {"quick": 1, "full": 2, "deep": 20}
 
 
@@ -101,7 +101,7 @@ class Examination:
         """Each broken rule's finding: from its own task if possible, and shrunk."""
         outcomes = self._pool.outcomes
         met = [
-            (task, outcomes[task].found)
+            (task, outcomes[task].failure)
             for task in tasks
             if task in outcomes and not isinstance(task, Shrink)
         ]
@@ -112,11 +112,12 @@ class Examination:
         shrunk: dict[str, RuleFailure] = {}
         for found in broken.values():
             outcome = outcomes.get(Shrink(found.finding.case)) if found.finding.case else None
-            smallest = (outcome and outcome.found) or found
+            smallest = (outcome and outcome.failure) or found
             if smallest.rule == found.rule:
                 # The larger case had more evidence to tell the cause by.
-                cause = found.finding.cause or smallest.finding.cause
-                shrunk[found.rule] = replace(found, finding=replace(smallest.finding, cause=cause))
+                told = found.finding if found.finding.cause else smallest.finding
+                finding = replace(smallest.finding, cause=told.cause, cause_id=told.cause_id)
+                shrunk[found.rule] = replace(found, finding=finding)
             elif smallest.rule not in broken:
                 shrunk[smallest.rule] = smallest
         return shrunk
@@ -131,7 +132,8 @@ class Examination:
         stopped = None if complete else self._stopped or "the engine brought its workers down"
         if error := next((outcome.error for outcome in outcomes.values() if outcome.error), None):
             stopped = f"mctscheck itself failed: {error}"
-        verdict, message = verdict_of(results, stopped)
+        scope = scope_of(results, options)
+        verdict, message = verdict_of(results, stopped, scope)
         curves = [outcome.convergence for outcome in outcomes.values()]
         faulty = any(result.status == "fail" and result.id in broken for result in results)
         return Report(
@@ -139,6 +141,8 @@ class Examination:
             engine=self.source.text,
             complete=complete,
             message=message,
+            scope=scope,
+            false_alarm_bound=risk_of(outcomes),
             fix_first=first,
             rules=tuple(results),
             declared=_in_words(replace(declared, waive={})),

@@ -1,11 +1,13 @@
-"""Turning a violation into a finding that a report can hold, with its picture."""
+"""Turning a failure into a finding that a report can hold: with its cause, and its picture."""
 
 from typing import Literal
 
 from mctscheck.cases import Position
-from mctscheck.checks.facts import facts_of
-from mctscheck.checks.shown import Shown
-from mctscheck.checks.violation import Violation
+from mctscheck.diagnose.causes import causes
+from mctscheck.diagnose.choose import diagnose
+from mctscheck.observe.failures import Failure, ProcessFailure
+from mctscheck.observe.trees import ObservedNode
+from mctscheck.probes.facts import facts_of
 from mctscheck.reports.records import Drawn, Finding
 from mctscheck.running.tasks import RuleFailure
 from mctscheck_spec.game import CHANCE
@@ -19,34 +21,46 @@ _WRONG_BOARD = "Your board's legal moves or results may differ from the game's h
 Path = tuple[int, ...]
 
 
-def found_from(violation: Violation, *, final: bool = False) -> RuleFailure:
-    assert violation.rule
-    case = violation.case if violation.case and violation.case.searches else None
-    picture = None
-    if node := violation.node:
-        picture = draw(node.origin, node.root, node.path)
-    elif violation.position:
-        marked = None if violation.move is None else (violation.move,)
-        picture = draw(violation.position, None, marked)
-    evidence, cause = violation.evidence, violation.cause
-    if (position := node.origin if node else violation.position) and position.origin:
+def diagnosed(failure: Failure, *, final: bool = False) -> RuleFailure:
+    assert failure.rule
+    diagnosis = diagnose(failure)
+    node = diagnosis.node or failure.node
+    position = node.tree.position if node else failure.position
+    marked = node.path if node else None if failure.move is None else (failure.move,)
+    details = (*failure.details, *diagnosis.details)
+    cause = causes()[diagnosis.cause].text if diagnosis.cause else None
+    silent = False
+    if isinstance(failure, ProcessFailure):
+        cause, silent = failure.mend, failure.silent
+    if position and position.origin:
         moves = list(position.moves)
-        evidence = (f"The position is {position.origin} after the moves {moves}.", *evidence)
-        if violation.rule in _BROKEN_BY_A_WRONG_BOARD:
+        details = (f"The position is {position.origin} after the moves {moves}.", *details)
+        if failure.rule in _BROKEN_BY_A_WRONG_BOARD:
             cause = f"{_WRONG_BOARD} If they agree: {cause}" if cause else _WRONG_BOARD
-    finding = Finding(violation.summary, evidence, cause, picture, violation.steps, case)
-    final = final or case is None or violation.signature == "silence"
-    # Each attempt at a statistical failure takes many long searches.
-    final = final or (violation.signature == "statistical" and len(violation.steps) <= _FEW_STEPS)
-    return RuleFailure(violation.rule, finding, violation.signature, final)
+    finding = Finding(
+        failure.summary,
+        details,
+        cause,
+        diagnosis.cause,
+        draw(position, node.tree.root if node else None, marked) if position else None,
+        failure.story,
+        failure.case if failure.case and failure.case.searches else None,
+    )
+    # Each attempt to shrink a statistical failure takes many long searches.
+    too_costly = silent or (failure.statistical and len(failure.story) <= _FEW_STEPS)
+    final = final or too_costly or finding.case is None
+    return RuleFailure(
+        failure.rule, finding, diagnosis.decisive, failure.statistical, silent, final
+    )
 
 
-def draw(position: Position, tree: Shown | None, marked: Path | None) -> Drawn:
+def draw(position: Position, tree: ObservedNode | None, marked: Path | None) -> Drawn:
     """The top of the game, and the line to the marked node."""
     table, seat = position.game, position.mover or 1
+    facts = facts_of(table)
     opened = _opened(position, tree, marked or ())
 
-    def node(path: Path, state: int, shown: Shown | None) -> Drawn:
+    def node(path: Path, state: int, shown: ObservedNode | None) -> Drawn:
         row, actions = table.states[state], opened.get(path, [])
         mover: Literal["you", "opponent", "chance", "end"] = "end"
         if row.actions:
@@ -56,7 +70,7 @@ def draw(position: Position, tree: Shown | None, marked: Path | None) -> Drawn:
         return Drawn(
             path[-1] if path else None,
             mover,
-            seat * facts_of(table).value(state) + 0.0,
+            facts.values.for_player(seat, facts.value(state)),
             shown.n if shown else None,
             None if shown is None or shown.w is None else f"{shown.w + 0.0:.6g}",
             path == marked,
@@ -69,12 +83,12 @@ def draw(position: Position, tree: Shown | None, marked: Path | None) -> Drawn:
     return node((), position.state, tree)
 
 
-def _opened(position: Position, tree: Shown | None, marked: Path) -> dict[Path, list[int]]:
+def _opened(position: Position, tree: ObservedNode | None, marked: Path) -> dict[Path, list[int]]:
     """For each node whose children are drawn, their actions."""
     table, facts = position.game, facts_of(position.game)
     small = len(table.states) <= _NODES
     opened: dict[Path, list[int]] = {}
-    pending: list[tuple[Path, int, Shown | None]] = [((), position.state, tree)]
+    pending: list[tuple[Path, int, ObservedNode | None]] = [((), position.state, tree)]
     for path, state, shown in pending:
         on_line = len(path) < len(marked) and marked[: len(path)] == path
         wanted = {*marked[len(path) : len(path) + on_line], *facts.best(state)[:1]}

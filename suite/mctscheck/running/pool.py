@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
-from mctscheck.checks.live.story import outline
+from mctscheck.live.story import outline
 from mctscheck.reports.records import Finding
 from mctscheck.running.process import Halted, Process, WorkerDied
 from mctscheck.running.tasks import Load, Loaded, Outcome, RuleFailure, Shrink, Task
@@ -86,8 +86,10 @@ class Pool:
                 self._deaths += 1
                 if lost.costly or self._deaths >= _MOST_DEATHS:
                     self.halt.set()
-            return Outcome(found=None if isinstance(task, Shrink) else found, cases={found.rule: 1})
-        silent = outcome.found if outcome.found and outcome.found.signature == "silence" else None
+            return Outcome(
+                failure=None if isinstance(task, Shrink) else found, cases={found.rule: 1}
+            )
+        silent = outcome.failure if outcome.failure and outcome.failure.silent else None
         if silent and RULES[silent.rule].level == "must":
             self.halt.set()
         return outcome

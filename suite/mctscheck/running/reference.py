@@ -10,7 +10,7 @@ from mctscheck.adapters.engines import Source
 from mctscheck.options import Options, matching
 from mctscheck.reports.records import Proof, Report, RuleResult
 from mctscheck.running.examination import Examination, Progress, run_record
-from mctscheck.running.verdict import verdict_of
+from mctscheck.running.verdict import scope_of, verdict_of
 
 _SEARCH = ("engine.*", "move.*", "play.*", "tree.*", "select.*", "backup.*", "budget.iterations")
 # The adapters of adapters/reference.py, each with the rules that its parts bear on.
@@ -50,7 +50,8 @@ def check_reference(options: Options, progress: Progress | None = None) -> tuple
     stopped = next(
         (r.message.removeprefix("No verdict: ")[:-1] for r in reports if not r.complete), None
     )
-    verdict, message = verdict_of(results, stopped)
+    scope = scope_of(results, options)
+    verdict, message = verdict_of(results, stopped, scope)
     if unproved := [proof.name for proof in proofs if proof.status != "proved"]:
         verdict, message = "fail", f"Not proved: {', '.join(unproved)}."
     checked = ", ".join(report.engine.rpartition(":")[2].lower() for report in reports)
@@ -60,6 +61,7 @@ def check_reference(options: Options, progress: Progress | None = None) -> tuple
         engine="the reference engine",
         complete=stopped is None,
         message=message,
+        scope=scope,
         fix_first=next((report.fix_first for report in reports if report.fix_first), None),
         rules=tuple(results),
         declared=reports[0].declared | {"configurations": checked},

@@ -6,12 +6,13 @@ from contextlib import closing
 
 from mctscheck.adapters.engines import Source, load_engine
 from mctscheck.cases import Case
-from mctscheck.checks.bench import Bench
-from mctscheck.checks.registry import judge
-from mctscheck.checks.violation import Unjudged, Violation
+from mctscheck.infer.subject import Subject
+from mctscheck.observe.failures import RuleBroken, Unjudged
+from mctscheck.observe.harness import Harness
 from mctscheck.options import Options
 from mctscheck.reports.records import RuleResult
-from mctscheck.running.findings import found_from
+from mctscheck.running.findings import diagnosed
+from mctscheck.running.judging import judge
 from mctscheck.running.tasks import Load
 from mctscheck.running.worker import WorkerHost
 from mctscheck_spec.game import InputError
@@ -35,15 +36,14 @@ def replay(case: Case, source: Source, options: Options) -> RuleResult | None:
         origins = {search.position.origin for search in case.searches}
         if not origins <= set(engine.declarations.games or [None]):
             raise InputError(f"the case is for another game than those that {source.text} plays")
-        bench = Bench(engine, options, _ReplayHost(Load(source, options)))
+        subject = Subject(Harness(engine, options, _ReplayHost(Load(source, options))))
         try:
-            if need := bench.lacks(RULES[case.rule].needs):
-                raise Unjudged(need.value)
-            judge(bench, case)
+            subject.require(RULES[case.rule].needs)
+            judge(subject, case)
         except Unjudged as reason:
             raise InputError(f"{case.rule} cannot be judged on this engine: {reason}") from None
-        except Violation as violation:
-            found = found_from(violation)
+        except RuleBroken as error:
+            found = diagnosed(error.failure)
             rule, finding = RULES[found.rule], found.finding
             return RuleResult(
                 rule.id, rule.level, "fail", 1, finding.summary, rule.statement, finding=finding

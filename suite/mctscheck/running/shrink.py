@@ -1,15 +1,16 @@
 """Making a failing case small. Attempts are counted, not timed, so the result repeats."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from mctscheck.cases import Case, Position, Search, Step
-from mctscheck.checks.bench import Bench
-from mctscheck.checks.facts import facts_of
-from mctscheck.checks.registry import judge, shrinks
-from mctscheck.checks.violation import Unjudged, Violation
+from mctscheck.infer.subject import Subject
+from mctscheck.observe.failures import Failure, RuleBroken, Symptom, Unjudged
+from mctscheck.probes.facts import facts_of
+from mctscheck.running.judging import judge, shrinks
 from mctscheck_spec.game import CHANCE
 from mctscheck_spec.table import Row, Table
 
@@ -20,13 +21,13 @@ _ITERATIONS = 25_000
 _LARGEST_PRUNED = 1000
 
 
-def shrink(bench: Bench, case: Case) -> Violation | None:
-    """The violation of the smallest case found; None if no smaller one fails."""
+def shrink(subject: Subject, case: Case) -> Failure | None:
+    """The failure of the smallest case found; None if no smaller one fails."""
     if not shrinks(case):
         return None
     smallest = None
     tried = {case}
-    allowance = bench.iterations + _ITERATIONS * (8 if case.steps else 1)
+    allowance = subject.harness.pace.iterations + _ITERATIONS * (8 if case.steps else 1)
     progress = True
     while progress:
         progress = False
@@ -35,25 +36,25 @@ def shrink(bench: Bench, case: Case) -> Violation | None:
             while candidate := next(candidates, None):
                 if candidate in tried:
                     continue
-                if len(tried) > _ATTEMPTS or bench.iterations > allowance:
+                if len(tried) > _ATTEMPTS or subject.harness.pace.iterations > allowance:
                     return smallest
                 tried.add(candidate)
-                if violation := _violation(bench, candidate):
-                    assert violation.case
-                    smallest, case, progress = violation, violation.case, True
+                if failure := _failure(subject, candidate):
+                    assert failure.case
+                    smallest, case, progress = failure, failure.case, True
                     candidates = simplify(case)
     return smallest
 
 
-def _violation(bench: Bench, case: Case) -> Violation | None:
+def _failure(subject: Subject, case: Case) -> Failure | None:
     try:
-        judge(bench, case)
+        judge(subject, case)
     except Unjudged:
         return None
-    except Violation as violation:
+    except RuleBroken as error:
         # Dropping a step can show that another operation was to blame.
-        if violation.rule == case.rule or (case.steps and violation.signature == "aftermath"):
-            return violation
+        if error.failure.rule == case.rule or error.failure.symptom is Symptom.AFTER_AN_OPERATION:
+            return error.failure
     return None
 
 
@@ -113,9 +114,12 @@ def _smaller_positions(position: Position) -> Iterator[Position]:
     rows, facts = position.game.states, facts_of(position.game)
 
     def ending(state: int) -> Row:
-        least, greatest, _, _ = facts.below[state]
+        least, greatest, _, _ = facts.below(state)
         row = rows[state]
-        return Row(row.player or 1, payoff=greatest if row.player > 0 else least)
+        return Row(
+            row.player or 1,
+            payoff=max(least, greatest, key=partial(facts.values.for_player, row.player or -1)),
+        )
 
     layer = {0}
     while layer := {below for state in layer for below in rows[state].successors}:

@@ -2,59 +2,75 @@
 
 from collections import Counter
 
-from mctscheck.checks.bench import Bench, Digest
-from mctscheck.checks.registry import check_of, judge
-from mctscheck.checks.violation import Unjudged, Violation
-from mctscheck.running.findings import found_from
+from msgspec.structs import replace
+
+from mctscheck.infer.subject import Subject
+from mctscheck.observe.answers import Digest
+from mctscheck.observe.failures import RuleBroken, Unjudged
+from mctscheck.rules.registry import check_of
+from mctscheck.running.findings import diagnosed
+from mctscheck.running.judging import judge
 from mctscheck.running.shrink import shrink
 from mctscheck.running.tasks import Compare, Digests, Drive, Judge, Outcome, Shrink, Survey, Task
 from mctscheck_spec.rules import RULES
 
 
-def perform(bench: Bench, task: Task | Digests) -> Outcome | list[Digest]:
-    bench.effects.clear()
+def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
+    harness = subject.harness
+    harness.effects.clear()
+    harness.risk.total = 0.0
     cases: Counter[str] = Counter()
-    found = None
+    outcome = Outcome()
     try:
         match task:
             case Judge(rule):
-                _judge_rule(bench, rule, cases)
+                _judge_rule(subject, rule, cases)
             case Drive(share):
-                from mctscheck.checks.live.machine import drive
+                from mctscheck.live.machine import drive
 
-                drive(bench, share, cases)
+                drive(subject, share, cases)
             case Survey():
-                return Outcome(inferred=_survey(bench))
+                outcome = Outcome(inferred=_survey(subject))
             case Compare():
-                from mctscheck.checks.convergence import compare
+                from mctscheck.running.convergence import compare
 
-                return Outcome(convergence=compare(bench))
+                outcome = Outcome(convergence=compare(subject))
             case Shrink(case):
-                smallest = shrink(bench, case)
-                return Outcome(found=found_from(smallest, final=True) if smallest else None)
+                smallest = shrink(subject, case)
+                return Outcome(failure=diagnosed(smallest, final=True) if smallest else None)
             case Digests(searches):
-                # Suiting a search to the engine would run another before it.
-                return [bench.search_as_given(search).digest for search in searches]
+                # These are run as they are given: finding out how the engine plays would put
+                # another search before them.
+                return [harness.search(search).digest for search in searches]
     except Unjudged as reason:
-        if not cases.total():
-            return Outcome(skip=str(reason))
-    except Violation as violation:
-        found = found_from(violation)
-        cases[found.rule] += 1
-    return Outcome(cases=dict(cases), effects=dict(bench.effects), found=found)
+        outcome = Outcome(skip=str(reason), blocked_by=reason.blocked_by, question=reason.question)
+    except RuleBroken as error:
+        outcome = Outcome(failure=diagnosed(error.failure))
+        cases[error.failure.rule or ""] += 1
+    return replace(
+        outcome, cases=dict(cases), effects=dict(harness.effects), risk=harness.risk.total
+    )
 
 
-def _judge_rule(bench: Bench, rule: str, cases: Counter[str]) -> None:
-    if need := bench.lacks(RULES[rule].needs):
-        raise Unjudged(need.value)
-    for case in check_of(rule).cases(bench):
-        cases[rule] += judge(bench, case)
+def _judge_rule(subject: Subject, rule: str, cases: Counter[str]) -> None:
+    subject.require(RULES[rule].needs)
+    skipped = None
+    for case in check_of(rule).cases(subject):
+        try:
+            cases[rule] += judge(subject, case)
+        except Unjudged as reason:
+            # An engine that shows nothing in one case must still meet the others.
+            if reason.blocked_by or reason.question:
+                raise
+            skipped = reason
+    if skipped and not cases[rule]:
+        raise skipped
 
 
-def _survey(bench: Bench) -> dict[str, str]:
-    from mctscheck.checks.select import inferred_c
+def _survey(subject: Subject) -> dict[str, str]:
+    from mctscheck.rules.select import inferred_c
 
-    inferred = bench.habits.describe()
-    if not bench.lacks(RULES["select.formula"].needs) and (c := inferred_c(bench)):
+    inferred = subject.habits.describe()
+    if not subject.lacks(RULES["select.formula"].needs) and (c := inferred_c(subject)):
         inferred["c"] = c
     return inferred

@@ -6,6 +6,7 @@ from mctscheck.adapters.engines import Source
 from mctscheck.cases import Case, Search
 from mctscheck.declarations import Declarations
 from mctscheck.options import Options
+from mctscheck.questions import Question
 from mctscheck.reports.records import Convergence, Finding
 from mctscheck_spec.needs import Need
 
@@ -59,7 +60,11 @@ class RuleFailure(Struct, frozen=True):
     rule: str
     """The broken rule, which need not be the one that was being checked."""
     finding: Finding
-    signature: str | None = None
+    decisive: bool = False
+    """Its evidence is so specific that it explains other failures, rather than the reverse."""
+    statistical: bool = False
+    silent: bool = False
+    """A program used up its time."""
     final: bool = False
     """It cannot be shrunk, or has been."""
 
@@ -68,9 +73,13 @@ class Outcome(Struct, frozen=True, kw_only=True):
     cases: dict[str, int] = {}
     """By rule, how many were really judged."""
     effects: dict[str, int] = {}
-    found: RuleFailure | None = None
+    failure: RuleFailure | None = None
     skip: str | None = None
-    """What would open the rule."""
+    """What it would take to judge the rule."""
+    blocked_by: str | None = None
+    question: Question | None = None
+    risk: float = 0.0
+    """The chance that this task's statistical tests accuse a sound engine."""
     inferred: dict[str, str] = {}
     convergence: Convergence | None = None
     error: str | None = None

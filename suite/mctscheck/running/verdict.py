@@ -5,14 +5,18 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from mctscheck.diagnose.causes import Diagnosis
+from mctscheck.diagnose.order import root_causes_first
+from mctscheck.observe.statistics import FALSE_ALARM_BOUND
 from mctscheck.options import Options
 from mctscheck.reports.records import Finding, RuleResult, Verdict
-from mctscheck.reports.text import counted
-from mctscheck.running.diagnosis import diagnose
 from mctscheck.running.tasks import Judge, Outcome, RuleFailure, Task
+from mctscheck.text import counted
+from mctscheck_spec.needs import Need
 from mctscheck_spec.rules import LIVE_RULES, RULES
 
 _NEVER_AROSE = "its situation never arose, so nothing was judged"
+_TOO_MANY_TESTS = "the run made so many statistical tests that this one may have failed by luck"
 
 
 def rule_results(
@@ -36,20 +40,36 @@ def rule_results(
             )
             if rule.id in LIVE_RULES and result.cases:
                 result = replace(result, effects=dict(sorted(effects.items())))
-            result = _judged(result, outcomes.get(Judge(rule.id)), broken, waivers, options.strict)
+            result = _judged(result, outcomes.get(Judge(rule.id)), broken, options.strict)
+            if (
+                risk_of(outcomes) > FALSE_ALARM_BOUND
+                and rule.id in broken
+                and broken[rule.id].statistical
+            ):
+                result = replace(result, status="error", message=_TOO_MANY_TESTS, finding=None)
             required = rule.id in options.required
             results[rule.id] = _held_to_terms(result, waivers.get(rule.id), required)
     failed = [rule for rule, result in results.items() if result.status == "fail"]
-    follows = diagnose({rule: broken[rule] for rule in failed if rule in broken})
+    follows = root_causes_first(
+        {
+            rule: Diagnosis(broken[rule].finding.cause_id, decisive=broken[rule].decisive)
+            for rule in failed
+            if rule in broken
+        }
+    )
     ordered = [replace(result, follows=follows.get(rule)) for rule, result in results.items()]
     return ordered, next(iter([*follows, *failed]), None)
+
+
+def risk_of(outcomes: Mapping[Task, Outcome]) -> float:
+    """The chance that any statistical test of these tasks accuses a sound engine."""
+    return sum(outcome.risk for outcome in outcomes.values())
 
 
 def _judged(
     result: RuleResult,
     own: Outcome | None,
     broken: Mapping[str, RuleFailure],
-    waivers: Mapping[str, str],
     strict: bool,
 ) -> RuleResult:
     if found := broken.get(result.id):
@@ -59,12 +79,13 @@ def _judged(
         return replace(result, status="error", message="the run stopped before this rule")
     if own.error:
         return replace(result, status="error", message=f"mctscheck itself failed: {own.error}")
-    if own.found:
-        other = own.found.rule
-        harmless = other in waivers or RULES[other].level == "should"
-        status = "skip" if harmless else "error"
+    if own.question:
+        return replace(result, status="error", message=own.question.observed, question=own.question)
+    if other := own.failure.rule if own.failure else own.blocked_by:
+        # A waiver of the other rule changes nothing here: this one is still unjudged.
+        status = "skip" if result.level == RULES[other].level == "should" else "error"
         # Shrinking can show that the fault is of a third rule.
-        other = other if other in broken else "another rule"
+        other = other if other in broken or own.blocked_by else "another rule"
         return replace(result, status=status, message=f"cannot be judged while {other} is broken")
     if own.skip or not result.cases:
         return replace(result, status="skip", cases=0, message=own.skip or _NEVER_AROSE)
@@ -91,14 +112,32 @@ def _held_to_terms(result: RuleResult, waiver: str | None, required: bool) -> Ru
     return replace(result, status="fail" if required else "skip", waiver=waiver)
 
 
-def verdict_of(results: Sequence[RuleResult], stopped: str | None) -> tuple[Verdict, str]:
+def scope_of(results: Sequence[RuleResult], options: Options) -> str:
+    """How much was checked, if that is less than a reader of "conforms" would take it to be."""
+    limits = ["--only left others out"] if options.only else []
+    if any(result.message == Need.TREE.value for result in results):
+        limits.append("the engine shows only its move")
+    if waived := sum(result.waiver is not None for result in results):
+        limits.append(f"{waived} waived")
+    checked = sum(result.status in ("pass", "warn", "fail") for result in results)
+    return f"{checked} of {len(RULES)} rules checked: {'; '.join(limits)}" if limits else ""
+
+
+def verdict_of(
+    results: Sequence[RuleResult], stopped: str | None, scope: str = ""
+) -> tuple[Verdict, str]:
     """The verdict, and the same in a sentence. `stopped` says why the run ended early."""
     counts = Counter(result.status for result in results)
+    extent = f" ({scope})" if scope else ""
     if counts["fail"]:
-        return "fail", f"The engine breaks {counted(counts['fail'], 'rule')}."
-    if stopped or counts["error"]:
-        return "error", f"No verdict: {stopped or 'some rules could not be judged'}."
+        return "fail", f"The engine breaks {counted(counts['fail'], 'rule')}{extent}."
+    if stopped:
+        return "error", f"No verdict: {stopped}."
+    if questions := {result.question for result in results if result.question}:
+        return "error", f"No verdict: answer {counted(len(questions), 'question')} in the adapter."
+    if counts["error"]:
+        return "error", f"No verdict: {counted(counts['error'], 'rule')} could not be judged."
     if not counts["pass"] + counts["warn"]:
         return "error", "No verdict: none of the selected rules could run on this engine."
     warnings = f", with {counted(counts['warn'], 'warning')}" if counts["warn"] else ""
-    return "pass", f"The engine conforms{warnings}."
+    return "pass", f"The engine conforms{warnings}{extent}."

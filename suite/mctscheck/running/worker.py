@@ -15,8 +15,10 @@ from typing import TYPE_CHECKING
 
 from mctscheck.adapters.engines import load_engine
 from mctscheck.cases import Case, Search
-from mctscheck.checks.bench import Bench, Digest
-from mctscheck.checks.violation import Violation
+from mctscheck.infer.subject import Subject
+from mctscheck.observe.answers import Digest
+from mctscheck.observe.failures import ProcessFailure, RuleBroken
+from mctscheck.observe.harness import Harness
 from mctscheck.running.current_call import CurrentCall
 from mctscheck.running.task_handlers import perform
 from mctscheck.running.tasks import Digests, Load, Loaded, Outcome, Refused
@@ -50,15 +52,24 @@ class WorkerHost:
             try:
                 reply: list[Digest] | Outcome = process.ask(Digests(tuple(searches)))
             except WorkerDied as lost:
-                raise Violation(
-                    lost.summary, lost.cause, lost.evidence, rule="engine.answers", case=lost.case
-                ) from None
+                died = ProcessFailure(
+                    lost.summary,
+                    details=lost.evidence,
+                    rule="engine.answers",
+                    case=lost.case,
+                    mend=lost.cause,
+                )
+                raise RuleBroken(died) from None
         if isinstance(reply, list):
             return reply
-        if reply.found is None:
+        if reply.failure is None:
             raise RuntimeError(reply.error)
-        rule, told = reply.found.rule, reply.found.finding
-        raise Violation(told.summary, told.cause, told.evidence, rule=rule, case=told.case)
+        rule, told = reply.failure.rule, reply.failure.finding
+        raise RuleBroken(
+            ProcessFailure(
+                told.summary, details=told.evidence, rule=rule, case=told.case, mend=told.cause
+            )
+        )
 
 
 def serve(pipe: Connection, notice: CurrentCall) -> None:
@@ -71,16 +82,16 @@ def serve(pipe: Connection, notice: CurrentCall) -> None:
         return
     notice.clear()
     pipe.send(Loaded(engine.declarations, engine.offers))
-    bench = Bench(engine, load.options, WorkerHost(load, notice))
+    subject = Subject(Harness(engine, load.options, WorkerHost(load, notice)))
     while True:
         task: Task | Digests = pipe.recv()
         try:
-            pipe.send(perform(bench, task))
+            pipe.send(perform(subject, task))
         except InputError as error:
             pipe.send(Refused(str(error)))
         except Exception:
             pipe.send(Outcome(error=traceback.format_exc(limit=-3)))
-        # What the bench remembers stays for good, so collections need not walk it again.
+        # What the subject remembers stays for good, so collections need not walk it again.
         gc.collect()
         gc.freeze()
 

@@ -8,7 +8,7 @@ from catalogue.labels import faulty, sound
 class Lone:
     @classmethod
     def declarations(cls):
-        return super().declarations() | {"supports": {"single_agent", "graded"}}
+        return super().declarations() | {"supports": {"single_agent", "graded"}, "players": 1}
 
     def plant(self, state):
         self.me = 1

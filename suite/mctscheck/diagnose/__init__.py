@@ -1,0 +1,1 @@
+"""Names the cause of a failure, and puts the failures in order."""

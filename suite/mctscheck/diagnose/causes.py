@@ -1,0 +1,47 @@
+"""The causes of causes.toml, and what a diagnosis consists of."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from mctscheck.observe.failures import Symptom
+from mctscheck.observe.trees import ObservedNode
+
+
+class Cause(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    rules: tuple[str, ...]
+    text: str
+    symptom: str | None = None
+
+
+class Diagnosis(NamedTuple):
+    cause: str | None
+    """The id of a cause; None where the evidence does not single one out."""
+    details: tuple[str, ...] = ()
+    """What in the evidence points to it."""
+    node: ObservedNode | None = None
+    """Where the mistake shows best, if that is not where the rule was broken."""
+    decisive: bool = False
+    """The evidence is so specific that this failure explains others, rather than the reverse."""
+
+
+@cache
+def causes() -> dict[str, Cause]:
+    text = Path(__file__).with_name("causes.toml").read_text("utf-8")
+    return msgspec.convert(tomllib.loads(text), dict[str, Cause])
+
+
+def cause_of_symptom(rule: str, symptom: Symptom) -> str | None:
+    """A symptom has the same cause under any rule. Without one, it is the rule's usual cause."""
+    usual = symptom in (Symptom.PLAIN, Symptom.AFTER_AN_OPERATION)
+    for name, cause in causes().items():
+        if (
+            (cause.symptom == "PLAIN" and rule in cause.rules)
+            if usual
+            else cause.symptom == symptom.name
+        ):
+            return name
+    return None

@@ -1,0 +1,25 @@
+"""The one place in which a failure is given its cause."""
+
+from mctscheck.diagnose import moves, selection, totals
+from mctscheck.diagnose.causes import Diagnosis, cause_of_symptom
+from mctscheck.observe.failures import Failure, Symptom
+from mctscheck.observe.trials import WrongMove
+from mctscheck.rules.select import UnexplainedChoices
+from mctscheck.rules.tree import WrongTotals
+
+
+def diagnose(failure: Failure) -> Diagnosis:
+    assert failure.rule
+    usual = Diagnosis(cause_of_symptom(failure.rule, failure.symptom))
+    if failure.symptom is not Symptom.PLAIN:
+        return usual
+    match failure:
+        case WrongMove():
+            return moves.explain(failure.rule, failure.misses) or usual
+        case WrongTotals(rule="tree.values"):
+            return totals.explain(failure)
+        case WrongTotals(rule="evaluator.view"):
+            return usual._replace(decisive=True)
+        case UnexplainedChoices(rule="select.formula"):
+            return selection.explain(failure)
+    return usual

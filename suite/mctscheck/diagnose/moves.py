@@ -1,0 +1,123 @@
+"""Why an engine misses the optimal move of a probe."""
+
+from collections.abc import Callable
+
+from mctscheck.diagnose.causes import Diagnosis
+from mctscheck.observe.trials import Misses
+from mctscheck.probes.facts import facts_of
+
+_FEW_VISITS = 10
+
+
+def explain(rule: str, misses: Misses) -> Diagnosis | None:
+    """None where there is nothing to add to the rule's usual cause."""
+    if rule in _BY_ESTIMATES:
+        return _BY_ESTIMATES[rule](misses)
+    return _never_tried(misses) or (_BY_PLAY[rule](misses) if rule in _BY_PLAY else None)
+
+
+def _never_tried(misses: Misses) -> Diagnosis | None:
+    """Then the outcomes below the optimal move, and their signs, cannot be the cause."""
+    root = misses.answer.root
+    if not (root and root.visited) or any(child.action in misses.best for child in root.visited):
+        return None
+    cause = "stops-too-early" if root.n < misses.iterations / 2 else "action-never-tried"
+    return Diagnosis(cause, (f"No optimal move was visited. The root has N={root.n:g}.",))
+
+
+def _win(misses: Misses) -> Diagnosis:
+    position = misses.answer.position
+    if _worth(misses, misses.move) == 0:
+        return Diagnosis("win-as-draw", decisive=True)
+    # Built probes come narrow before wide, and player +1 before -1, so the easier ones have held.
+    if not position.origin and len(position.actions) > 3:
+        return Diagnosis("wide-nodes-cut-short")
+    second_seat = not position.origin and position.mover < 0
+    return Diagnosis("wrong-in-second-seat" if second_seat else "sign-or-final-move")
+
+
+def _opponent(misses: Misses) -> Diagnosis:
+    root = misses.answer.root
+    node = root.child(misses.move) if root else None
+    while node and node.visited:
+        favourite = max(node.visited, key=lambda child: child.n)
+        opposed = node.mover == -misses.answer.position.mover
+        helpful = opposed and favourite.action not in node.facts.best(node.state)
+        if helpful and favourite.n > max(0.8 * node.passed_down, _FEW_VISITS):
+            seen = (
+                f"At the opponent's node, {favourite.n:,.0f} of {node.passed_down:,.0f} visits "
+                "went to the reply that is best for YOU."
+            )
+            return Diagnosis("cooperative-opponent", (seen,), favourite, decisive=True)
+        node = favourite
+    if _random_play_misleads(misses):
+        return Diagnosis("random-opponent")
+    if len(misses.answers) < misses.trials:
+        return Diagnosis(None, ("The move depends on the seed, as if early luck decided it.",))
+    seen = "The move pays only if the opponent helps: even random replies refute it."
+    return Diagnosis("cooperative-opponent", (seen,), decisive=True)
+
+
+def _draw(misses: Misses) -> Diagnosis:
+    position = misses.answer.position
+    if facts_of(position.game).below(position.state).height > 1:
+        return Diagnosis(None, ("A draw that is one move away is ranked rightly.",))
+    cause = "draw-as-win" if _worth(misses, misses.move) == 0 else "draw-as-loss"
+    return Diagnosis(cause, decisive=True)
+
+
+def _lookahead(misses: Misses) -> Diagnosis:
+    if not _random_play_misleads(misses):
+        return Diagnosis("own-moves-minimised")
+    seen = "Random playouts favour the chosen move; only the tree can show that they mislead."
+    return Diagnosis("tree-too-shallow", (seen,))
+
+
+def _explore(misses: Misses) -> Diagnosis:
+    root = misses.answer.root
+    best = root.child(min(misses.best)) if root else None
+    if best and best.n > misses.iterations / 10:
+        return Diagnosis(None, ("The optimal move is visited often, yet does not get ahead.",))
+    seen = (f"The optimal move got {best.n:,.0f} of the visits.",) if best else ()
+    by_luck = len(misses.answers) < misses.trials or not _random_play_misleads(misses)
+    return Diagnosis("no-exploration", seen, decisive=by_luck)
+
+
+def _converge(_: Misses) -> Diagnosis:
+    return Diagnosis(None, ("Sound engines solve this position at a far smaller budget.",))
+
+
+def _estimates(misses: Misses) -> Diagnosis:
+    root = misses.answer.root
+    if root and any(child.w is not None for child in root.visited):
+        return Diagnosis("totals-are-right")  # They were judged before the move was.
+    return Diagnosis("estimate-in-wrong-view", decisive=True)
+
+
+def _priors(misses: Misses) -> Diagnosis:
+    position = misses.answer.position
+    if len(facts_of(position.game).best(position.state)) == 1:
+        return Diagnosis("priors-never-yield")
+    seen = "All moves are worth the same, so the one with the highest prior should lead."
+    return Diagnosis("priors-ignored", (seen,))
+
+
+def _worth(misses: Misses, action: int, *, at_random: bool = False) -> float:
+    position = misses.answer.position
+    return facts_of(position.game).worth(position.state, action, at_random=at_random)
+
+
+def _random_play_misleads(misses: Misses) -> bool:
+    chosen, *best = (_worth(misses, a, at_random=True) for a in (misses.move, *misses.best))
+    return chosen >= max(best)
+
+
+_BY_PLAY: dict[str, Callable[[Misses], Diagnosis]] = {
+    "play.win": _win,
+    "play.opponent": _opponent,
+    "play.draw": _draw,
+    "play.lookahead": _lookahead,
+    "play.explore": _explore,
+    "play.converge": _converge,
+}
+_BY_ESTIMATES = {"evaluator.view": _estimates, "evaluator.prior": _priors}

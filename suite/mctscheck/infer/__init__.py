@@ -1,0 +1,1 @@
+"""Works out which design explains the observations."""

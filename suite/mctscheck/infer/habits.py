@@ -1,0 +1,165 @@
+"""Habits: harmless ways in which engines differ, which the suite infers from a few searches.
+
+For example, one engine makes a node's children all at once, and another one at a time.
+"""
+
+from contextlib import suppress
+from functools import cached_property
+
+from mctscheck.cases import Position, Search
+from mctscheck.infer.conventions import CONVENTIONS, Convention, with_totals
+from mctscheck.observe.failures import RuleBroken
+from mctscheck.observe.harness import Harness
+from mctscheck.observe.observer import Observer
+from mctscheck.observe.tree_diff import continues
+from mctscheck.observe.trees import ObservedNode
+from mctscheck.probes.source import ProbeSource, without_opponent
+from mctscheck_spec.build import from_sketch
+
+
+class Habits:
+    """Each habit is found on first use, so that a rule costs only the searches that it needs."""
+
+    def __init__(self, harness: Harness, observer: Observer, probes: ProbeSource) -> None:
+        self._harness, self._observer, self._probes = harness, observer, probes
+        self._declared = harness.engine.declarations
+
+    @cached_property
+    def plays_alone(self) -> bool:
+        """Whether the engine knows no opponent: it says so, or never asks who moves.
+
+        A forgotten sign looks just the same, so the rules about the opponent become a question.
+        """
+        if self._declared.players:
+            return self._declared.players == 1
+        supports = self._declared.supports
+        if "single_agent" not in supports or "extra_turns" in supports:
+            return False
+        calls: list[str] = []
+        position = Position(without_opponent(from_sketch([[1, -1], [0, 0]])))
+        self._harness.search(Search(position, 8, 0), lambda method, _: calls.append(method))
+        # One that makes no moves through the game reads its table, and may read the player too.
+        return "apply" in calls and "player" not in calls
+
+    @cached_property
+    def roots(self) -> list[ObservedNode]:
+        answers = map(self._observer.answer, self._probes.survey)
+        return [answer.root for answer in answers if answer.root]
+
+    @cached_property
+    def shows_tree(self) -> bool:
+        return any(root.children is not None for root in self.roots)
+
+    @cached_property
+    def shows_totals(self) -> bool:
+        return bool(with_totals(self.roots))
+
+    @cached_property
+    def uses_board(self) -> bool:
+        search = self._observer.as_played(self._probes.survey[0])
+        with suppress(RuleBroken):  # rollout.restores meets it again, and may know why.
+            self._observer.run(search)
+        return bool(self._harness.watch(search.position.game).boards)
+
+    @cached_property
+    def calls_game(self) -> bool:
+        """False for an engine that reads the table, or has its own board."""
+        return self._observer.answer(self._probes.survey[0]).calls > 0
+
+    @cached_property
+    def samples_an_iteration(self) -> int:
+        """The payoffs and estimates that one iteration asks for, far from the end of the game."""
+        [search] = self._probes.noisy(1)
+        calls: list[str] = []
+        self._observer.run(search, hook=lambda method, _: calls.append(method))
+        return max(1, round((calls.count("payoff") + calls.count("evaluate")) / search.iterations))
+
+    @cached_property
+    def conventions(self) -> list[Convention]:
+        """Those that fit the survey's trees; none for an engine that shows no totals."""
+        nodes = with_totals(self.roots)
+        return [each for each in CONVENTIONS if each.fits(nodes)] if nodes else []
+
+    @cached_property
+    def leaves_empty_children(self) -> bool:
+        return any(node.n == 0 for root in self.roots for node in root.walk()[1:])
+
+    @cached_property
+    def own_samples(self) -> float:
+        """The most samples that an unsolved node with children was seen to keep for itself."""
+        nodes = [node for root in self.roots for node in root.walk()]
+        return max((n.own for n in nodes if n.visited and not n.provable), default=1)
+
+    @cached_property
+    def merges_lines(self) -> bool:
+        """Whether lines that meet share their statistics."""
+        if "transpositions" in self._declared.supports:
+            return True
+        meeting, apart = self._probes.diamond()
+        root = self._observer.answer(meeting).root
+        if root is None:
+            return False
+        return root.tree.shares or (_overdrawn(root) and not _overdrawn(self._observer.root(apart)))
+
+    @cached_property
+    def repeats(self) -> bool:
+        """Whether the seed fixes the result, within one process."""
+        observer = self._observer
+        return all(
+            observer.answer(search).digest == observer.run(search).digest
+            for search in self._probes.noisy(4)
+        )
+
+    @cached_property
+    def varies(self) -> bool:
+        """Whether searches with different seeds differ, in their answers or in their game calls."""
+
+        def trace(search: Search) -> object:
+            states: list[int] = []
+            answer = self._observer.run(search, hook=lambda _, state: states.append(state))
+            return answer.digest, states
+
+        [search] = self._probes.noisy(1)
+        first, *others = (trace(Search(search.position, search.iterations, n)) for n in range(4))
+        return any(other != first for other in others)
+
+    @cached_property
+    def extends(self) -> bool:
+        """Whether a larger budget continues the very search of a smaller one."""
+        if not (self.shows_tree and self.repeats):
+            return False
+        root = self._observer.root
+        return all(
+            continues(root(each), root(Search(each.position, each.iterations + 1, each.seed)))
+            for each in self._probes.noisy(16)
+        )
+
+    def describe(self) -> dict[str, str]:
+        described = {"players": "one"} if self.plays_alone else {}
+        if not self.shows_tree:
+            return described | {"shows": "its move only"}
+        nodes = [node for root in self.roots for node in root.walk()[1:]]
+        deep = any(node.children for node in nodes)
+        described["shows"] = "its tree" if deep else "the root's children"
+        if self.shows_totals:
+            first = self.conventions[0] if self.conventions else None
+            described["view"] = first.view if first else "none fits"
+            described["scale"] = first.scale if first else "none fits"
+        described["expansion"] = self._expansion()
+        if self.merges_lines:
+            described["transpositions"] = "lines that meet share their statistics"
+        described["seed"] = "fixes the result" if self.repeats else "does not fix the result"
+        return described
+
+    def _expansion(self) -> str:
+        if self.leaves_empty_children:
+            return "all children at once"
+        if any(len(root.walk()) > root.n + 2 for root in self.roots):
+            return "several nodes an iteration"
+        delay = f", after {self.own_samples:g} visits" if self.own_samples > 1 else ""
+        return f"one child at a time{delay}"
+
+
+def _overdrawn(root: ObservedNode) -> bool:
+    """Whether some node's children have more visits than it has."""
+    return any(node.own < -(node is root) for node in root.walk())

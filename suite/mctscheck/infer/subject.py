@@ -1,0 +1,77 @@
+"""The subject: one engine under test, with its probes and all that has been learnt about it."""
+
+from collections.abc import Callable, Sequence
+from math import inf
+
+from mctscheck.infer.habits import Habits
+from mctscheck.observe.failures import Unjudged
+from mctscheck.observe.harness import Harness
+from mctscheck.observe.observer import Observer
+from mctscheck.observe.trials import Trials
+from mctscheck.probes.built import BuiltProbes
+from mctscheck.probes.found import FoundProbes
+from mctscheck.probes.source import ProbeSource
+from mctscheck.questions import Question, Reading
+from mctscheck_spec.needs import Need
+
+# Gumbel policies look at no more than this many root actions.
+_WIDEST_FOR_OTHER_SELECTION = 16
+_WHO_PLAYS = Question(
+    "The engine never asks who moves, so it plays every move for one side.",
+    (
+        Reading("players=1", "It is meant for one agent alone, and this is right."),
+        Reading("players=2", "It is meant to face an opponent too, and this is a bug."),
+    ),
+)
+
+
+class Subject:
+    def __init__(self, harness: Harness) -> None:
+        self.harness, self.options = harness, harness.options
+        self.declared = declared = harness.engine.declarations
+        self.observer = Observer(harness, lambda: self.habits.plays_alone)
+        self.trials = Trials(self.observer.run, harness.risk, samples=declared.samples)
+        widest = _WIDEST_FOR_OTHER_SELECTION if declared.selection == "other" else inf
+        self.built = BuiltProbes(self.options, self._merges_lines, widest)
+        """For the rules that need `any game`, whose probes exist only as built tables."""
+        self.probes: ProbeSource = self.built
+        if declared.games:
+            self.probes = FoundProbes(self.options, self._merges_lines, declared.games)
+        self.habits: Habits = Habits(harness, self.observer, self.probes)
+
+    def require(self, needs: Sequence[Need]) -> None:
+        """Raises Unjudged unless the engine meets all `needs`."""
+        need = self.lacks(needs)
+        if need is Need.OPPONENT and self.declared.players is None:
+            raise Unjudged(_WHO_PLAYS.observed, question=_WHO_PLAYS)
+        if need:
+            raise Unjudged(need.value)
+
+    def lacks(self, needs: Sequence[Need]) -> Need | None:
+        """The first need that is not met. What is declared is asked before what takes a search."""
+        declared, habits = self.declared, self.habits
+        observed: dict[Need, Callable[[], bool]] = {
+            Need.TREE: lambda: habits.shows_tree,
+            Need.TOTALS: lambda: habits.shows_totals,
+            Need.OPPONENT: lambda: not habits.plays_alone,
+            Need.STEPS: lambda: habits.extends,
+            Need.BOARD: lambda: habits.uses_board,
+        }
+        known = {
+            Need.UCT: declared.selection == "uct",
+            Need.PUCT: declared.selection == "puct",
+            Need.FORMULA: declared.selection != "other",
+            Need.SERIAL: "parallel" not in declared.supports,
+            Need.FIXED_MOVE: not declared.samples,
+            Need.ANY_GAME: self.probes is self.built,
+            Need.OWN_GAME: self.options.game is not None,
+        }
+        met = {need for need, holds in known.items() if holds} | self.harness.engine.offers
+        met.update(Need[feature.upper()] for feature in declared.supports - {"transpositions"})
+        for need in sorted(needs, key=observed.__contains__):
+            if not (observed[need]() if need in observed else need in met):
+                return need
+        return None
+
+    def _merges_lines(self) -> bool:
+        return self.habits.merges_lines

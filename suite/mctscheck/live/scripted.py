@@ -1,0 +1,92 @@
+"""Judging a case that has steps."""
+
+import gc
+import tracemalloc
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+from msgspec.structs import replace
+
+from mctscheck.cases import Case, Search
+from mctscheck.infer.subject import Subject
+from mctscheck.live.driver import open_session, take
+from mctscheck.live.session import Abandoned
+from mctscheck.observe.failures import RuleBroken, Unjudged, broken
+from mctscheck.observe.trials import count_misses
+from mctscheck.probes.source import SEEDS
+from mctscheck.rules.reroot import TRACED_ROUNDS, WARM_ROUNDS
+
+_BYTES_A_NODE = 24
+"""Less than any node takes."""
+
+
+def judge_steps(subject: Subject, case: Case) -> int:
+    """Returns how often the situation of the case's rule arose."""
+    if not subject.harness.engine.offers:
+        raise Unjudged("the case has steps, which need a live engine")
+    if case.rule == "reroot.release":
+        return _judge_memory(subject, case)
+    try:
+        return _run(subject, case, case.searches[0])[case.rule]
+    except RuleBroken as error:
+        if not error.failure.statistical:
+            raise
+        _require_luck(subject, case, error)
+        return 0
+
+
+def _run(subject: Subject, case: Case, start: Search) -> Counter[str]:
+    session = open_session(subject, start)
+    session.exact_budget = case.rule == "tree.conservation"
+    with suppress(Abandoned):
+        for step in case.steps:
+            take(session, step)
+    return session.arose
+
+
+def _require_luck(subject: Subject, case: Case, first: RuleBroken) -> None:
+    """One wrong move proves nothing: the same steps must lead to it with other seeds."""
+    start, rng = case.searches[0], Random(case.searches[0].seed)
+
+    def trial() -> RuleBroken | None:
+        try:
+            _run(subject, case, replace(start, seed=rng.randrange(SEEDS)))
+        except RuleBroken as error:
+            if not error.failure.statistical:
+                raise
+            return error
+        return None
+
+    enough = subject.harness.risk.misses_to_fail
+    wrong, trials = count_misses(trial, enough)
+    if len(wrong) == enough:
+        seen = f"The same steps led to a wrong move in {len(wrong)} of {trials} more seeds."
+        raise first.amended(details=(seen,))
+
+
+def _judge_memory(subject: Subject, case: Case) -> int:
+    """Repeat the steps, and compare the memory in use before and after."""
+    session = open_session(subject, case.searches[0])
+    session.looks = False
+
+    def memory_after(rounds: int) -> int:
+        for step in case.steps * rounds:
+            take(session, step)
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        before = memory_after(WARM_ROUNDS)
+        grown = (memory_after(TRACED_ROUNDS) - before) / TRACED_ROUNDS
+    finally:
+        tracemalloc.stop()
+    if grown > _BYTES_A_NODE * max(100, sum(step.iterations for step in case.steps)):
+        last = f"Play a move, and so on, {TRACED_ROUNDS} times."
+        story = (*session.story[: len(case.steps) - 1], last)
+        raise broken(
+            f"each move leaves about {round(grown, -3):,.0f} more bytes in use", story=story
+        )
+    subject.harness.effects["moves with memory traced"] += TRACED_ROUNDS
+    return 1

@@ -1,0 +1,1 @@
+"""Runs the engine and records what it did: moves, trees, single iterations and game calls."""

@@ -1,0 +1,113 @@
+"""Every call of an engine goes through the harness, which limits it and vets what comes back."""
+
+import time
+from bdb import BdbQuit
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Protocol
+
+from mctscheck.adapters.engines import Engine
+from mctscheck.adapters.tracebacks import headline, where_raised
+from mctscheck.adapters.watched import Hook, WatchedGame
+from mctscheck.adapters.wire_messages import Silence, WireFault
+from mctscheck.cases import Case, Search
+from mctscheck.observe.answers import Answer, Digest, met_in
+from mctscheck.observe.failures import ProcessFailure, RuleBroken, Symptom, broken
+from mctscheck.observe.pace import Pace
+from mctscheck.observe.reading import as_action, require_legal
+from mctscheck.observe.statistics import Risk
+from mctscheck.options import Options
+from mctscheck.probes.facts import facts_of
+from mctscheck_spec.table import Table
+
+# The host waits this much longer than the wire does. A silent program is then reported by the
+# wire, which can quote it, and not as a hang.
+_GRACE = 0.4
+_NO_LOGARITHM = ("math domain error", "expected a positive input")
+
+
+class Host(Protocol):
+    """The process that a harness runs in."""
+
+    def calling(self, case: Case, seconds: float) -> None:
+        """The engine is about to run. If it dies or overruns, `case` shows it."""
+
+    def returned(self) -> None: ...
+
+    def afresh(self, searches: Sequence[Search], hash_seed: int) -> list[Digest]:
+        """Run the searches, in order, in a new process."""
+
+
+class Harness:
+    def __init__(self, engine: Engine, options: Options, host: Host) -> None:
+        self.engine, self.options, self.host = engine, options, host
+        self.pace = Pace(options.timeout)
+        self.risk = Risk(options.effort)
+        self.effects: Counter[str] = Counter()
+        """How often each live operation really took effect, in the current task."""
+        # The games are kept for good, because an adapter may cache by a game's identity.
+        self._games: dict[Table, WatchedGame] = {}
+
+    def watch(self, table: Table) -> WatchedGame:
+        if table not in self._games:
+            self._games[table] = WatchedGame(table)
+        return self._games[table]
+
+    def search(self, search: Search, hook: Hook | None = None, edge: str | None = None) -> Answer:
+        """Run the engine. `edge` names the rule for a search that sound engines need not handle."""
+        position = search.position
+        game = self.watch(position.game)
+        game.reset()
+        case = Case(edge or "engine.answers", (search,))
+        game.hook = hook
+        try:
+            with self.guard(case, game, search.iterations):
+                returned = self.engine.search(game, search)
+                # Information sets need not form a tree of the game's states.
+                exported = None if game.hidden else getattr(returned, "tree", None)
+        finally:
+            game.hook = None
+        try:
+            action = as_action(getattr(returned, "action", returned), "the move")
+            if not edge:
+                require_legal(position, action)
+        except RuleBroken as error:
+            raise met_in(case, error) from None
+        return Answer(position, action, exported, game.calls, case)
+
+    @contextmanager
+    def guard(self, case: Case, game: WatchedGame, iterations: int) -> Iterator[None]:
+        """Around the engine's code: starts its deadline, and makes failures of its exceptions."""
+        plies = (iterations + 1) * (facts_of(game.table).below(game.table.start).height + 1)
+        self.engine.seconds = self.pace.allowance(iterations, plies)
+        self.host.calling(case, self.engine.seconds + _GRACE)
+        started = time.perf_counter()
+        try:
+            yield
+        except (KeyboardInterrupt, BdbQuit, RuleBroken):
+            raise
+        except BaseException as error:
+            raise met_in(case, _misuse(game) or _crash(error)) from error
+        finally:
+            self.host.returned()
+        self.pace.record(iterations, plies, time.perf_counter() - started)
+        if misuse := _misuse(game):
+            raise met_in(case, misuse)
+
+
+def _crash(error: BaseException) -> RuleBroken:
+    if isinstance(error, WireFault):
+        silent = isinstance(error, Silence)
+        return RuleBroken(
+            ProcessFailure(str(error), details=error.log, mend=error.mend, silent=silent)
+        )
+    on_zero = isinstance(error, ZeroDivisionError) or str(error).startswith(_NO_LOGARITHM)
+    symptom = Symptom.ARITHMETIC_ON_ZERO if on_zero else Symptom.EXCEPTION
+    return broken(f"the engine raised {headline(error)}", symptom, details=where_raised(error))
+
+
+def _misuse(game: WatchedGame) -> RuleBroken | None:
+    if misuse := game.misuse:
+        return broken(misuse.what, Symptom[misuse.kind], details=misuse.lines, rule="rollout.legal")
+    return None

@@ -1,0 +1,49 @@
+"""The searches that rules ask for. Those that several rules read are run once."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from mctscheck.adapters.watched import Hook
+from mctscheck.cases import Search
+from mctscheck.observe.answers import Answer
+from mctscheck.observe.failures import Unjudged
+from mctscheck.observe.harness import Harness
+from mctscheck.observe.tree_diff import Change, one_more_iteration
+from mctscheck.observe.trees import ObservedNode
+from mctscheck.probes.source import without_opponent
+from mctscheck_spec.needs import Need
+
+
+class Observer:
+    def __init__(self, harness: Harness, plays_alone: Callable[[], bool]) -> None:
+        self._harness = harness
+        self._plays_alone = plays_alone
+        self._answers: dict[Search, Answer] = {}
+
+    def as_played(self, search: Search) -> Search:
+        """For an engine that knows no opponent, the same game without one."""
+        if not self._plays_alone():
+            return search
+        position = replace(search.position, game=without_opponent(search.position.game))
+        return replace(search, position=position)
+
+    def run(self, search: Search, *, hook: Hook | None = None, edge: str | None = None) -> Answer:
+        """A new search, whose answer is not kept."""
+        return self._harness.search(self.as_played(search), hook, edge)
+
+    def answer(self, search: Search) -> Answer:
+        if search not in self._answers:
+            self._answers[search] = self.run(search)
+        return self._answers[search]
+
+    def root(self, search: Search) -> ObservedNode:
+        root = self.answer(search).root
+        if root is None:
+            raise Unjudged(Need.TREE.value)
+        return root
+
+    def next_iteration(self, search: Search) -> Change | None:
+        """What one more iteration does; None if the larger budget does something else."""
+        longer = replace(search, iterations=search.iterations + 1)
+        return one_more_iteration(self.root(search), self.root(longer), longer.iterations)

@@ -1,0 +1,153 @@
+"""Reading what an engine returns. Anything that is no move or no tree of the game is refused."""
+
+import math
+import operator
+from collections.abc import Iterator
+from typing import Any
+
+from mctscheck.adapters.tracebacks import quote
+from mctscheck.cases import Position
+from mctscheck.observe.failures import RuleBroken, Symptom, broken
+from mctscheck.observe.trees import ObservedNode, ObservedTree
+from mctscheck.probes.facts import Facts, facts_of
+
+
+def tree_at(position: Position, exported: Any) -> ObservedTree:
+    return read_tree(facts_of(position.game), position.state, exported, position)
+
+
+def read_tree(
+    facts: Facts, state: Any, exported: Any, position: Position | None = None
+) -> ObservedTree:
+    """Lay the `Node`s that an engine exported over the game, from `state` on."""
+    tree = ObservedTree(facts, state, *_statistics(exported), position)
+    try:
+        _read_below(tree, exported)
+    except RuleBroken as error:
+        if error.failure.rule != "tree.shape":
+            raise
+        shared, cyclic = _topology(exported)
+        if cyclic:
+            summary = "the tree has a cycle: a node is among its own descendants"
+            raise broken(summary, Symptom.CYCLE, rule="tree.shape") from None
+        if not (shared and facts.lines_meet and error.failure.node != tree.root):
+            raise
+        # A shared Node can carry the action of only one of its parents, so below the root's
+        # children nothing can be trusted to be in its place.
+        tree.shares = True
+        for child in tree.root.children or ():
+            child.children = None
+    return tree
+
+
+def as_action(value: Any, what: str) -> int | None:
+    try:
+        if isinstance(value, bool):
+            raise TypeError
+        return None if value is None else operator.index(value)
+    except TypeError:
+        raise malformed(f"{what} is {describe(value)}, not an int") from None
+
+
+def require_legal(position: Position, action: int | None) -> None:
+    if action not in position.actions:
+        raise broken(
+            f"the move is {action}, but the legal actions are {position.actions}",
+            Symptom.NO_MOVE if action is None else Symptom.PLAIN,
+            position=position,
+            rule="move.legal",
+        )
+
+
+def describe(value: object) -> str:
+    return f"{quote(repr(value))} ({type(value).__name__})"
+
+
+def malformed(summary: str) -> RuleBroken:
+    return broken(summary, Symptom.MALFORMED_ANSWER, rule="engine.answers")
+
+
+def _read_below(tree: ObservedTree, exported: Any) -> None:
+    pending = [(tree.root, exported)]
+    seen = set()
+    for observed, node in pending:
+        if not 0 <= observed.n < math.inf:
+            summary = f"{observed.name} has N={observed.n:g}"
+            raise broken(summary, Symptom.IMPOSSIBLE_COUNT, node=observed, rule="tree.counts")
+        if node.children is None:
+            continue
+        children = _children(node)
+        if children and (id(node.children), observed.state) in seen:
+            tree.shares = True
+            continue
+        seen.add((id(node.children), observed.state))
+        observed.children = []
+        untaken = set(observed.actions)
+        for child in children:
+            action = as_action(_node(child).action, "a child's action")
+            if action is None or action not in untaken:
+                raise _misshapen(observed, action)
+            untaken.remove(action)
+            observed.children.append(ObservedNode(tree, observed, action, *_statistics(child)))
+            pending.append((observed.children[-1], child))
+        observed.children.sort(key=lambda child: child.action)
+
+
+def _statistics(node: Any) -> tuple[float, float | None]:
+    return _number(_node(node).n, "n"), None if node.w is None else _number(node.w, "w")
+
+
+def _number(value: Any, field: str) -> float:
+    try:
+        if isinstance(value, str | bytes):
+            raise TypeError
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        raise malformed(f"a node's {field} is {describe(value)}, not a number") from None
+
+
+def _node(node: Any) -> Any:
+    try:
+        _ = node.n, node.action, node.w, node.children
+    except AttributeError:
+        raise malformed(f"the tree holds {describe(node)} where a Node belongs") from None
+    return node
+
+
+def _children(node: Any) -> list[Any] | tuple[Any, ...]:
+    if not isinstance(node.children, list | tuple):
+        raise malformed(f"a node's children are {describe(node.children)}, not a list")
+    return node.children
+
+
+def _misshapen(parent: ObservedNode, action: int | None) -> RuleBroken:
+    if not parent.actions:
+        symptom, what = Symptom.CHILD_OF_AN_END, "is the end of the game, but has a child"
+    elif action in parent.actions:
+        symptom, what = Symptom.TWIN_CHILDREN, f"has two children for action {action}"
+    else:
+        what = f"has a child for {action}, but its actions are {parent.actions}"
+        symptom = Symptom.ILLEGAL_CHILD
+    return broken(f"{parent.name} {what}", symptom, node=parent, rule="tree.shape")
+
+
+def _topology(exported: Any) -> tuple[bool, bool]:
+    """Whether some Node has two parents, and whether one is its own descendant."""
+
+    def below(node: Any) -> Iterator[Any]:
+        return map(_node, () if node.children is None else _children(node))
+
+    finished: set[int] = set()
+    line = {id(exported): below(exported)}
+    shared = False
+    while line:
+        child = next(line[next(reversed(line))], None)
+        if child is None:
+            finished.add(line.popitem()[0])
+        elif id(child) in line:
+            return True, True
+        elif id(child) in finished:
+            shared = True
+        else:
+            line[id(child)] = below(child)
+    return shared, False

@@ -1,0 +1,137 @@
+"""An engine's tree as the suite sees it: each exported node beside its state of the game."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mctscheck.cases import Position
+from mctscheck.probes.facts import Facts
+
+# A solver may look this far past the tree's edge, and so see several ends in one visit.
+_LOOKAHEAD = 2
+_ENDS_A_VISIT = 3
+
+
+class ObservedNode:
+    """`w` is as the engine keeps it, in whatever view and scale."""
+
+    __slots__ = (
+        "_provable",
+        "action",
+        "actions",
+        "children",
+        "mover",
+        "n",
+        "parent",
+        "state",
+        "tree",
+        "w",
+    )
+
+    def __init__(
+        self,
+        tree: "ObservedTree",
+        parent: "ObservedNode | None",
+        action: int,
+        n: float,
+        w: float | None,
+    ) -> None:
+        game = tree.facts.game
+        self.tree, self.parent, self.action, self.n, self.w = tree, parent, action, n, w
+        self.state: Any = game.apply(parent.state, action) if parent else tree.state
+        self.actions: Sequence[int] = tuple(game.actions(self.state))
+        self.mover: int = tree.facts.values.mover(self.state)
+        self.children: list[ObservedNode] | None = None
+        """None where the engine does not show them."""
+        self._provable: bool | None = None
+
+    @property
+    def facts(self) -> Facts:
+        return self.tree.facts
+
+    @property
+    def path(self) -> tuple[int, ...]:
+        actions, node = [], self
+        while node.parent:
+            actions.append(node.action)
+            node = node.parent
+        return tuple(reversed(actions))
+
+    @property
+    def name(self) -> str:
+        return f"the node after {', '.join(map(str, self.path))}" if self.parent else "the root"
+
+    @property
+    def visited(self) -> "list[ObservedNode]":
+        return [child for child in self.children or () if child.n > 0]
+
+    @property
+    def passed_down(self) -> float:
+        """The children's visits."""
+        return sum(child.n for child in self.children or ())
+
+    @property
+    def own(self) -> float:
+        """The visits that ended here."""
+        return self.n - self.passed_down
+
+    def child(self, action: int | None) -> "ObservedNode | None":
+        for child in self.children or ():
+            if child.action == action:
+                return child
+        return None
+
+    def walk(self) -> "list[ObservedNode]":
+        """This node and all below it, parents first."""
+        nodes = [self]
+        for node in nodes:
+            nodes.extend(node.children or ())
+        return nodes
+
+    def counts(self) -> dict[tuple[int, ...], tuple[float, float | None]]:
+        """N and W of each visited node, by its path from this one."""
+        entries: list[tuple[tuple[int, ...], ObservedNode]] = [((), self)]
+        for path, node in entries:
+            entries.extend(((*path, child.action), child) for child in node.visited)
+        return {path: (node.n, node.w) for path, node in entries if node.n > 0}
+
+    @property
+    def provable(self) -> bool:
+        """Whether a solver could have settled this node, and so may treat it as it likes."""
+        if self._provable is None:
+            for node in reversed(self.walk()):
+                node._provable = node._could_be_solved()
+        return bool(self._provable)
+
+    def _could_be_solved(self) -> bool:
+        facts = self.facts
+        below = facts.below(self.state)
+        if below.height <= _LOOKAHEAD:
+            return True
+        if min(below.proofs) > max(self.n, 1) * _ENDS_A_VISIT:
+            return False
+        if self.children is None:
+            return True
+        successors = {facts.game.apply(self.state, action) for action in self.actions}
+        solved = {child.state for child in self.children if child._provable}
+        solved.update(state for state in successors if facts.below(state).height < _LOOKAHEAD)
+        return solved == successors or any(map(self._may_win_by, solved))
+
+    def _may_win_by(self, successor: Any) -> bool:
+        value = self.facts.known_value(successor)
+        return bool(self.mover) and (
+            value is None or self.facts.values.for_player(self.mover, value) > 0
+        )
+
+
+class ObservedTree:
+    """A tree laid over a game. The game is asked only about the states that the tree reaches."""
+
+    def __init__(
+        self, facts: Facts, state: Any, n: float, w: float | None, position: Position | None = None
+    ) -> None:
+        self.facts, self.state = facts, state
+        self.position = position
+        """The root as a saved case would give it, where there is one."""
+        self.shares = False
+        """Whether one subtree stood in several places."""
+        self.root = ObservedNode(self, None, 0, n, w)

@@ -1,0 +1,117 @@
+"""Finding out, over many seeds, whether an engine plays an optimal move."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from mctscheck.cases import Position, Search
+from mctscheck.observe.answers import Answer
+from mctscheck.observe.failures import Failure, RuleBroken
+from mctscheck.observe.statistics import TRIALS, Risk
+from mctscheck.probes.source import SEEDS
+
+Miss = TypeVar("Miss")
+
+BUDGET = 150
+RAISES = (10, 50)
+"""A miss multiplies the budget by these in turn; only misses at the last one count."""
+_TRIALS_A_MISS = 6
+"""An engine that misses less often than once in this many trials is let off early."""
+_LEAD_OF_A_WRONG_MODE = 4
+
+
+class Misses(NamedTuple):
+    """The wrong answers among `trials` searches of one position."""
+
+    answers: list[Answer]
+    trials: int
+    iterations: int
+    best: Collection[int]
+
+    @property
+    def move(self) -> int:
+        """The commonest wrong move."""
+        return Counter(answer.action or 0 for answer in self.answers).most_common(1)[0][0]
+
+    @property
+    def answer(self) -> Answer:
+        return next(answer for answer in self.answers if answer.action == self.move)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrongMove(Failure):
+    misses: Misses
+
+
+class Trials:
+    def __init__(self, run: Callable[[Search], Answer], risk: Risk, *, samples: bool) -> None:
+        self._run, self._risk = run, risk
+        self._lead = _LEAD_OF_A_WRONG_MODE if samples else 1
+
+    def misses(self, probe: Search, best: Collection[int], screen: int) -> Misses | None:
+        """None if the engine finds a move of `best` in `screen` seeds, or with more iterations."""
+        rng = Random(probe.seed)
+        self._risk.add_probe()
+
+        def trial(iterations: int) -> Answer | None:
+            return self._wrong_answer(probe.position, iterations, best, rng)
+
+        for factor, count in ((1, screen), (RAISES[0], screen + 1)):
+            if not any(trial(probe.iterations * factor) for _ in range(count)):
+                return None
+        iterations, enough = probe.iterations * RAISES[-1], self._risk.misses_to_fail
+        wrong, count = count_misses(lambda: trial(iterations), enough)
+        return Misses(wrong, count, iterations, best) if len(wrong) == enough else None
+
+    def _wrong_answer(
+        self, position: Position, iterations: int, best: Collection[int], rng: Random
+    ) -> Answer | None:
+        """An engine that samples its move is asked until its most frequent move is plain."""
+        right = 0
+        wrong: Counter[int | None] = Counter()
+        while right <= max(wrong.values(), default=0):
+            answer = self._run(Search(position, iterations, rng.randrange(SEEDS)))
+            if answer.action in best:
+                right += 1
+                continue
+            wrong[answer.action] += 1
+            if wrong[answer.action] - right == self._lead:
+                return answer
+        return None
+
+
+def count_misses(trial: Callable[[], Miss | None], enough: int) -> tuple[list[Miss], int]:
+    """The misses and the number of trials, once the misses are enough or plainly too few."""
+    wrong: list[Miss] = []
+    count = 0
+    while len(wrong) < enough and count < min(TRIALS, _TRIALS_A_MISS * (len(wrong) + 1)):
+        count += 1
+        if miss := trial():
+            wrong.append(miss)
+    return wrong, count
+
+
+def require_no_misses(misses: Misses | None) -> int:
+    """The judge of every rule that asks for an optimal move."""
+    if misses is None:
+        return 1
+    best = ", ".join(map(str, misses.best))
+    moves = " or ".join(map(str, sorted({answer.action or 0 for answer in misses.answers})))
+    summary = (
+        f"chose {moves} in {len(misses.answers)} of {misses.trials} seeds, at "
+        f"{misses.iterations:,} iterations; the "
+        + (f"only optimal move is {best}" if len(misses.best) == 1 else f"optimal are {best}")
+    )
+    root = misses.answer.root
+    raise RuleBroken(
+        WrongMove(
+            summary,
+            node=root.child(misses.move) if root else None,
+            position=misses.answer.position,
+            move=misses.move,
+            statistical=True,
+            misses=misses,
+        )
+    )

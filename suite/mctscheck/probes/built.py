@@ -1,0 +1,248 @@
+"""Probes on games that the suite builds, each to isolate one thing."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from random import Random
+
+from msgspec.structs import replace
+
+from mctscheck.cases import Position, Search
+from mctscheck.options import Options
+from mctscheck.probes.facts import facts_of
+from mctscheck.probes.sketches import SKETCHES, after, buried
+from mctscheck.probes.source import SEATS, SEEDS, ProbeSource, searches, without_opponent
+from mctscheck_spec.build import Sketch, Turn, from_sketch, random_table, tabulate
+from mctscheck_spec.games import load_game
+from mctscheck_spec.table import Table
+
+PLAYOUT_FREE_PLIES = 10
+"""A search of so many iterations cannot grow its tree to the choices that `playouts` counts."""
+_PLAYOUTS = 600
+_STONE_GAMES = ("stones:9", "stones:8:1,2,3", "stones:7:misere", "nim:1,2,2")
+
+
+class BuiltProbes(ProbeSource):
+    def __init__(self, options: Options, merges_lines: Callable[[], bool], widest: float) -> None:
+        super().__init__(options, merges_lines)
+        self._widest = widest
+        """The most root actions among which the engine can be asked to find the best."""
+
+    def deep(self, payoff: float | Callable[[], float]) -> Sketch:
+        """A subtree too large to solve. Its lines meet, unless the engine would merge them."""
+        draw = payoff if callable(payoff) else lambda: payoff
+        if self.merges_lines():
+            return _full_tree(2, 8, draw)
+        layer: list[Sketch] = [[draw() for _ in range(3)] for _ in range(3)]
+        for _ in range(13):
+            layer = [list(layer) for _ in range(3)]
+        return layer[0]
+
+    def arms(self, *payoffs: float) -> list[Sketch]:
+        """A large subtree for each payoff. Their means never move, so only c decides the visits."""
+        return [self.deep(payoff) for payoff in payoffs]
+
+    @cached_property
+    def survey(self) -> list[Search]:
+        rng = self.rng("survey")
+        # The first search is tiny, so that even a slow engine finishes it within the time-out.
+        found = self._seated([1, -1], [4], rng)
+        for payoffs in ((1, 1), (-1, 0)):
+            found += self._seated([_constant_tree(payoff) for payoff in payoffs], [40], rng)
+        return found
+
+    def diamond(self) -> tuple[Search, Search]:
+        def game(meeting: bool) -> Search:
+            shared = _constant_tree(0)
+            sketch = [shared, [[shared if meeting else _constant_tree(0)]]]
+            return Search(Position(from_sketch(sketch)), 40, 1)
+
+        return game(meeting=True), game(meeting=False)
+
+    def noisy(self, count: int) -> list[Search]:
+        rng = self.rng("noisy")
+        positions = self._noisy_positions
+        return [Search(positions[i % 2], 30, rng.randrange(SEEDS)) for i in range(count)]
+
+    @cached_property
+    def _noisy_positions(self) -> list[Position]:
+        rng = self.rng("noisy games")
+        positions = []
+        for seat, pool in ((1, (-1, 0, 1)), (-1, (-1, -1, 0, 1))):
+            arms = [self.deep(_dealer(pool, rng)) for _ in range(4)]
+            positions.append(Position(from_sketch(arms, seat, rng)))
+        return positions
+
+    @cached_property
+    def trees(self) -> list[Search]:
+        rng = self.rng("trees")
+        found = []
+        for payoff in (1, -1, 0):
+            for depth in (1, 2, 3):
+                found += self._seated(_constant_tree(payoff, depth), [3, 12], rng)
+        found += self.survey
+        for _ in range(self.options.scaled(24)):
+            found += searches(Position(random_table(rng)), [rng.choice((4, 12, 30, 100))], rng)
+        found += self._seated([[1, -1, 0] for _ in range(12)], [13, 100], rng)
+        found += self._seated([after(11, [1, 1]), after(12, [-1, 0])], [40], rng)
+        found += self._seated([1, -1], [400], rng) + self._seated([-1, -1], [400], rng)
+        found += self._seated(self.arms(1, 1), [100], rng)
+        found += self._seated(self.arms(-1, -1), [100], rng)
+        for position in self._noisy_positions:
+            found += searches(position, [30, 300], rng)
+        return found + self._seated([[1, 0], [[-1, 0, 0]], -1], [1500], rng)
+
+    @cached_property
+    def bandits(self) -> list[Search]:
+        rng, arms = self.rng("bandits"), self.arms
+        found = self._seated(arms(1, 0), [8, 20, 40, 100, 300], rng)
+        found += self._seated(arms(0, -1, 1), [4, 12, 30, 100, 600], rng)
+        for payoff in (1, -1, 0):
+            found += self._seated(arms(payoff, payoff, payoff), [4, 20], rng)
+        found += self._seated(arms(-1, 0, -1, -1), [30, 300], rng)
+        found += self._seated([arms(1, 0), arms(0, 1, -1)], [20, 100, 300], rng)
+        found += self._seated([arms(0, -1) for _ in range(8)], [100, 600], rng)
+        for plies in (1, 2, 3):
+            sketch = [after(plies, arms(1, 0)), after(plies, arms(0, -1, 0))]
+            found += self._seated(sketch, [40, 300], rng)
+        return found + self._seated(arms(*[0, 1, -1] * 4), [13, 100], rng)
+
+    @cached_property
+    def sweeps(self) -> list[Search]:
+        rng = self.rng("sweeps")
+        top = 10 + self.options.scaled(30)
+        found = self._seated([[1, -1], [0, [1, 0]], -1], range(4, 20), rng)
+        found += self._seated(self.arms(0, 1, 0, -1), range(5, 40), rng)
+        for position in self._noisy_positions:
+            found += searches(position, [*range(5, min(top, 100)), *range(100, 104), 300], rng)
+        return found
+
+    def play(self, rule: str) -> list[Position]:
+        if rule == "play.converge":
+            return [position for name in _STONE_GAMES for position in _won_positions(name)]
+        sketches = [sketch for sketch in SKETCHES[rule] if _width(sketch) <= self._widest]
+        if rule == "play.graded":
+            sketches = [*sketches, [0.2, self.deep(0.8)]]
+        if rule == "solo.no-flip":
+            positions = self.variants(rule, sketches, seats=(1,))
+            return [Position(without_opponent(position.game)) for position in positions]
+        return self.variants(rule, sketches)
+
+    def playouts(self) -> list[Search]:
+        """Wide layers that the tree cannot cross, and then the choices that are counted."""
+        rng = self.rng("playouts")
+        lasts: list[Sketch] = [[1, -1], [-1, 0, 1], [[1, -1], [-1, 1]], [1, 1, -1, -1, -1]]
+        lasts.append([1, -1] * 6)  # Among many ends, few independent playouts meet.
+        found = []
+        for index, last in enumerate([*lasts, after(150, [1, 1, -1])]):
+            sketch = buried(last, PLAYOUT_FREE_PLIES + index % 2)
+            position = Position(from_sketch(sketch, rng.choice(SEATS), rng))
+            iterations = _PLAYOUTS if last in lasts else 2 * PLAYOUT_FREE_PLIES
+            found.append(Search(position, iterations, rng.randrange(SEEDS)))
+        return found
+
+    def level(self) -> list[Position]:
+        rng = self.rng("level")
+        return [Position(from_sketch(self.arms(seat, seat), seat, rng)) for seat in SEATS]
+
+    def choices_ahead(self) -> list[tuple[Position, int]]:
+        rng, found = self.rng("reused choices"), []
+        for plies, win in ((1, -1), (2, 1)):
+            # For the player who moves after `plies`: a win beside a draw, a trap, a buried win.
+            choices: list[Sketch] = [
+                [after(3, 0), after(3, win)],
+                [[win, win, -win], 0],
+                [[[win, win, win, win, win, -win]], 0],
+            ]
+            for choice in choices:
+                for seat in SEATS:
+                    sketch = [after(plies - 1, _unshared(choice)) for _ in range(2)]
+                    found.append((Position(from_sketch(sketch, seat, rng)), plies))
+        return found
+
+    def tied(self) -> list[Search]:
+        draws = Position(from_sketch([[0, 0] for _ in range(6)]))
+        return [Search(draws, 12, seed) for seed in range(16)]
+
+    def faint(self) -> list[Position]:
+        return [Position(from_sketch([[first, 0.1], [0.1, 0.2]])) for first in (0.1, 0.2, 0.3)]
+
+    def long_playouts(self, plies: int) -> list[Position]:
+        return [Position(from_sketch([after(plies, 1), after(plies, -1)]))]
+
+    def wide_and_long(self, plies: int) -> list[Position]:
+        return [] if self.merges_lines() else [Position(from_sketch(buried(0, plies)))]
+
+    def near_ties(self) -> list[Position]:
+        return [Position(from_sketch([self.arms(0, 0, 0, -1) for _ in range(2)]))]
+
+    def inverted(self, position: Position) -> list[Position]:
+        rows = (replace(r, payoff=-r.payoff) if r.payoff else r for r in position.game.states)
+        return [Position(Table(tuple(rows)), position.state)]
+
+    def variants(
+        self, purpose: str, sketches: Sequence[Sketch], seats: Sequence[int] = SEATS
+    ) -> list[Position]:
+        """Each sketch from each seat, with its moves as given, reversed and shuffled."""
+        rng = self.rng(purpose)
+        orders: tuple[Callable[[list[int]], None], ...] = (list.sort, list.reverse, rng.shuffle)
+        return [
+            Position(from_sketch(_reorder(sketch, order, {}), seat, rng))
+            for sketch in sketches
+            for order in orders[: 2 if _width(sketch) == 2 else 3]
+            for seat in seats
+        ]
+
+    def _seated(self, sketch: Sketch, budgets: Sequence[int], rng: Random) -> list[Search]:
+        positions = [Position(from_sketch(sketch, seat, rng)) for seat in SEATS]
+        return [search for position in positions for search in searches(position, budgets, rng)]
+
+
+def _dealer(pool: Sequence[float], rng: Random) -> Callable[[], float]:
+    """Draws from a shuffled pool, refilled when empty, so that no subtree ends up constant."""
+
+    def deal() -> Iterator[float]:
+        while True:
+            yield from rng.sample(pool, len(pool))
+
+    return deal().__next__
+
+
+def _full_tree(width: int, depth: int, payoff: Callable[[], float]) -> Sketch:
+    return [_full_tree(width, depth - 1, payoff) for _ in range(width)] if depth else payoff()
+
+
+def _constant_tree(payoff: float, depth: int = 6) -> Sketch:
+    return _full_tree(2, depth, lambda: payoff)
+
+
+def _unshared(sketch: Sketch) -> Sketch:
+    """A copy in which no two lines meet."""
+    return list(map(_unshared, sketch)) if isinstance(sketch, list) else sketch
+
+
+def _width(sketch: Sketch) -> int:
+    return len(sketch) if isinstance(sketch, Sequence) else 0
+
+
+def _reorder(sketch: Sketch, order: Callable[[list[int]], None], done: dict[int, Sketch]) -> Sketch:
+    if isinstance(sketch, int | float):
+        return sketch
+    if id(sketch) not in done:
+        turn = sketch if isinstance(sketch, Turn) else Turn(sketch)
+        places = list(range(len(turn.children)))
+        order(places)
+        children = [_reorder(turn.children[place], order, done) for place in places]
+        odds = [turn.odds[place] for place in places if turn.odds]
+        done[id(sketch)] = Turn(children, turn.again, odds)
+    return done[id(sketch)]
+
+
+def _won_positions(name: str) -> list[Position]:
+    table = tabulate(load_game(name))
+    facts = facts_of(table)
+    return [
+        Position(table, state)
+        for state in table.bottom_up
+        if facts.values.outcome(table.player(state), facts.value(state)) == "win"
+        and len(facts.best(state)) < len(table.actions(state))
+    ]

@@ -1,0 +1,99 @@
+"""game.*: the user's own game."""
+
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+
+from mctscheck.adapters.tracebacks import quote
+from mctscheck.cases import Search
+from mctscheck.infer.subject import Subject
+from mctscheck.observe.failures import RuleBroken, Symptom, broken
+from mctscheck.observe.game_walk import LONGEST_LINE, Visit, walk
+from mctscheck.observe.reading import describe
+from mctscheck.observe.timed_game import TimedGame, in_words
+from mctscheck.rules.registry import on_all
+from mctscheck_spec.game import CHANCE
+from mctscheck_spec.validity import row_fault
+
+_STATES = 3_000
+
+
+def _no_search(_: Subject) -> list[Search]:
+    return []
+
+
+@lru_cache(maxsize=1)
+def _visits(subject: Subject, _: Sequence[Search]) -> list[Visit]:
+    rng, states = subject.probes.rng("own game"), subject.options.scaled(_STATES)
+    return walk(TimedGame(subject.harness), rng, states)
+
+
+@on_all("game.pure", _no_search, _visits, shrinks=False)
+def pure(visits: list[Visit]) -> int:
+    _require_whole_walk(visits[-1])
+    return len(visits)
+
+
+@on_all("game.finite", _no_search, _visits, shrinks=False)
+def finite(visits: list[Visit]) -> int:
+    for visit in visits:
+        fault = row_fault(visit.row)
+        if visit.row.player not in (1, -1, CHANCE):
+            fault = f"has the player {visit.row.player!r}, not +1, -1 or 0"
+        if fault:
+            raise _at(visit, f"the state {quote(repr(visit.state))} {fault}", Symptom.INVALID_STATE)
+    _require_whole_walk(visits[-1])
+    return len(visits)
+
+
+@on_all("game.markov", _no_search, _visits, shrinks=False)
+def markov(visits: list[Visit]) -> int:
+    _require_whole_walk(visits[-1])
+    known: dict[Hashable, Visit] = {}
+    for visit in visits:
+        first = known.setdefault(visit.state, visit)
+        for (name, earlier), later in zip(
+            _traits(first).items(), _traits(visit).values(), strict=True
+        ):
+            if earlier != later:
+                summary = (
+                    f"equal states differ in their {name}: {quote(repr(earlier))} and "
+                    f"{quote(repr(later))}"
+                )
+                details = (
+                    f"They are reached by {in_words(first.line)}, and by {in_words(visit.line)}.",
+                )
+                raise broken(summary, details=details)
+    return len(visits)
+
+
+def _traits(visit: Visit) -> dict[str, object]:
+    row = visit.row
+    return {
+        "player": row.player,
+        "actions": row.actions,
+        "payoff": repr(row.payoff),
+        "probabilities": row.chance,
+        "successors": visit.successors,
+    }
+
+
+def _require_whole_walk(last: Visit) -> None:
+    """What cuts the walk short breaks its own rule, and keeps the others from being judged."""
+    if not last.hashable:
+        summary = f"the state {describe(last.state)} is not hashable"
+        raise _at(last, summary, Symptom.UNHASHABLE_STATE, "game.pure")
+    if last.changed_by is not None:
+        summary = f"applying {last.changed_by} changed the state that it was given"
+        raise _at(last, summary, rule="game.pure")
+    if last.repeated:
+        raise _at(last, f"the state {quote(repr(last.state))} comes back, so a line need never end")
+    if last.endless:
+        raise _at(last, f"a line has not ended after {LONGEST_LINE:,} moves")
+
+
+def _at(
+    visit: Visit, summary: str, symptom: Symptom = Symptom.PLAIN, rule: str = "game.finite"
+) -> RuleBroken:
+    return broken(
+        summary, symptom, details=(f"It is reached by {in_words(visit.line)}.",), rule=rule
+    )

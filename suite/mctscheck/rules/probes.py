@@ -1,0 +1,26 @@
+"""The searches that several rules share. probes/source.py says what each set is for."""
+
+from collections.abc import Iterable
+
+from mctscheck.cases import Position, Search
+from mctscheck.infer.subject import Subject
+from mctscheck.observe.trials import BUDGET
+from mctscheck.probes.source import SEEDS
+
+
+def trees(subject: Subject) -> list[Search]:
+    return subject.probes.trees
+
+
+def bandits(subject: Subject) -> list[Search]:
+    return subject.probes.bandits
+
+
+def sweeps(subject: Subject) -> list[Search]:
+    return subject.probes.sweeps
+
+
+def to_solve(subject: Subject, purpose: str, positions: Iterable[Position]) -> list[Search]:
+    """A search of each position, at the first budget at which an optimal move is asked for."""
+    rng = subject.probes.rng(f"{purpose} seeds")
+    return [Search(position, BUDGET, rng.randrange(SEEDS)) for position in positions]

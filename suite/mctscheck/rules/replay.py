@@ -1,0 +1,137 @@
+"""replay.*: what a result may depend on."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from mctscheck.cases import Search
+from mctscheck.infer.subject import Subject
+from mctscheck.observe.answers import Digest
+from mctscheck.observe.failures import Symptom, broken
+from mctscheck.probes import dealt
+from mctscheck.probes.facts import facts_of
+from mctscheck.probes.source import SEEDS
+from mctscheck.rules.registry import on_all, on_groups
+
+_EASY_SEARCHES = 12
+_EASY_BUDGET = 30
+_HEAVY_BUDGET = 300
+
+
+def _sensitive(subject: Subject) -> list[Search]:
+    """Searches in which any unseeded draw, even to break a tie, shows in the answers."""
+    found = subject.probes.noisy(12) + subject.probes.tied()
+    if "hidden" in subject.declared.supports:
+        found += [Search(dealt.guessing(1)[0], 30, seed) for seed in range(12)]
+    return found
+
+
+def _easy_then_sensitive(subject: Subject) -> list[Search]:
+    easy = subject.probes.play("play.win")[0]
+    return [Search(easy, _EASY_BUDGET, n) for n in range(_EASY_SEARCHES)] + _sensitive(subject)
+
+
+def _in_this_process(subject: Subject, searches: Sequence[Search]) -> list[Digest]:
+    return [subject.observer.run(search).digest for search in searches]
+
+
+@lru_cache(maxsize=1)
+def _in_new_process(subject: Subject, searches: Sequence[Search]) -> list[Digest]:
+    return subject.harness.host.afresh(searches, hash_seed=1)
+
+
+def _repetitions(subject: Subject, searches: Sequence[Search]) -> list[list[Digest]]:
+    """Two rounds in this process and, if those agree, one in a new process."""
+    first, second = (_in_this_process(subject, searches) for _ in range(2))
+    return [first, second, *([_in_new_process(subject, searches)] if first == second else [])]
+
+
+@on_all("replay.seed", _easy_then_sensitive, _repetitions, shrinks=False)
+def seed(rounds: list[list[Digest]]) -> int:
+    if rounds[1] != rounds[0]:
+        raise broken("the same search, with the same seed, gave two different results")
+    if rounds[-1] != rounds[0]:
+        summary = "the same search, with the same seed, gave another result in a new process"
+        raise broken(summary, Symptom.DIFFERS_IN_NEW_PROCESS)
+    return len(rounds[0])
+
+
+class History(NamedTuple):
+    """The same searches in two new processes: at once, and after unrelated work."""
+
+    first: Search
+    clean: list[Digest]
+    later: list[Digest]
+    misses_to_fail: float
+    luck_is_ruled_out: bool
+    """Whether a difference cannot come from a generator that ignores the seed and runs on."""
+
+
+def _first_in_a_process(subject: Subject) -> Iterator[list[Search]]:
+    yield _easy_then_sensitive(subject)
+    # Bounds that outlive a search show only on payoffs smaller than any seen before.
+    if "graded" in subject.declared.supports and (faint := subject.probes.faint()):
+        yield [Search(position, _HEAVY_BUDGET, 0) for position in faint]
+
+
+def _history(subject: Subject, searches: Sequence[Search]) -> History:
+    afresh, risk = subject.harness.host.afresh, subject.harness.risk
+    earlier = list(map(subject.observer.as_played, _unrelated(subject, searches)))
+
+    def afterwards() -> list[Digest]:
+        return afresh([*earlier, *searches], hash_seed=1)[len(earlier) :]
+
+    clean, later = _in_new_process(subject, searches), afterwards()
+    reseeded = [replace(search, seed=(search.seed + 1000) % SEEDS) for search in searches]
+    luck_is_ruled_out = (
+        later != clean
+        and afresh(searches, hash_seed=1) == clean
+        and afterwards() == later
+        and (afresh(reseeded, hash_seed=1) != clean or _repeats_in_the_end(subject))
+    )
+    risk.add_probe()
+    enough = _EASY_SEARCHES + 1 if subject.declared.samples else risk.misses_to_fail
+    return History(searches[0], clean, later, enough, luck_is_ruled_out)
+
+
+@on_groups("replay.isolated", _first_in_a_process, _history, shrinks=False)
+def isolated(history: History) -> int:
+    easy, clean, later = history[:3]
+    if clean[0].visits <= easy.iterations and later[0].visits > easy.iterations + _HEAVY_BUDGET / 2:
+        summary = (
+            f"a search of {easy.iterations} iterations shows {later[0].visits:g} visits after "
+            f"other searches, and {clean[0].visits:g} in a new process"
+        )
+        raise broken(summary, position=easy.position)
+    if _misses(easy, clean) == 0 and _misses(easy, later) >= history.misses_to_fail:
+        summary = "a win in one is taken in a new process, and missed after other searches"
+        raise broken(summary, position=easy.position, move=later[0].action, statistical=True)
+    if history.luck_is_ruled_out:
+        raise broken("a search that repeats exactly in a new process changes after other searches")
+    return len(clean)
+
+
+def _repeats_in_the_end(subject: Subject) -> bool:
+    """What leaks may settle after a first round. A generator that runs on never does."""
+    searches = _sensitive(subject)
+    _, second, third = (_in_this_process(subject, searches) for _ in range(3))
+    return second == third
+
+
+def _misses(easy: Search, digests: list[Digest]) -> int:
+    best = facts_of(easy.position.game).best(easy.position.state)
+    return sum(digest.action not in best for digest in digests[:_EASY_SEARCHES])
+
+
+def _unrelated(subject: Subject, searches: Sequence[Search]) -> list[Search]:
+    """The other seat first; then the very same games; then their states with opposite payoffs."""
+    positions = list(dict.fromkeys(search.position for search in searches))[:2]
+    other_seat = next(p for p in subject.probes.play("play.win") if p.mover != positions[0].mover)
+    inverted = [each for position in positions for each in subject.probes.inverted(position)]
+    return [
+        Search(position, budget, 5)
+        for group, budget in (([other_seat, *positions], _HEAVY_BUDGET), (inverted, 1500))
+        for position in group
+    ]

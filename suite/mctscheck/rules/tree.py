@@ -1,0 +1,144 @@
+"""tree.*: what every tree must be, whatever the search did."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from mctscheck.cases import Search, Step
+from mctscheck.infer.conventions import (
+    CONTRACT,
+    CONVENTIONS,
+    Convention,
+    Misfit,
+    nearest,
+    with_totals,
+)
+from mctscheck.infer.subject import Subject
+from mctscheck.observe.failures import Failure, RuleBroken, Symptom, broken
+from mctscheck.observe.trees import ObservedNode
+from mctscheck.rules import observe, probes
+from mctscheck.rules.registry import Script, on_all, on_each
+from mctscheck_spec.needs import Need
+
+FEW_SAMPLES = 32
+"""Engines that expand a node only after some visits wait for fewer than this."""
+_ROUNDING = 1e-6
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrongTotals(Failure):
+    convention: Convention
+    """The one that explains the most nodes."""
+    misfits: tuple[Misfit, ...]
+    ends_fit: bool | None
+    """Whether some convention explains the finished games; None if the trees hold none."""
+
+
+def _with_meeting_lines(subject: Subject) -> list[Search]:
+    return [*subject.probes.trees, subject.probes.diamond()[0]]
+
+
+@on_each("tree.shape", _with_meeting_lines, observe.root)
+def shape(root: ObservedNode) -> int:
+    """observe/reading.py refuses a wrong shape, as no other rule could make sense of one."""
+    return bool(root.children)
+
+
+@on_each("tree.counts", probes.trees, observe.root)
+def counts(root: ObservedNode) -> int:
+    for node in root.walk():
+        # Some engines do not count the root's first visit.
+        if node.own < -(node is root) - _ROUNDING:
+            summary = f"{node.name} has N={node.n:g}, but its children have {node.passed_down:g}"
+            raise broken(summary, Symptom.FEWER_VISITS_THAN_CHILDREN, node=node)
+        if node.children and node.own > FEW_SAMPLES and not node.provable:
+            summary = (
+                f"{node.name} has N={node.n:g}, but its children have only {node.passed_down:g}"
+            )
+            raise broken(summary, Symptom.VISITS_NOT_PASSED_DOWN, node=node)
+    return bool(root.visited)
+
+
+@on_all("tree.values", probes.trees, observe.roots)
+def values(roots: Sequence[ObservedNode]) -> int:
+    require_values(roots, CONVENTIONS)
+    return len(roots)
+
+
+def require_values(roots: Iterable[ObservedNode], among: Sequence[Convention]) -> None:
+    nodes = with_totals(roots)
+    for node in nodes:
+        if node.n > 0 and not math.isfinite(node.w or 0):
+            raise broken(f"{node.name} has W={node.w}", Symptom.TOTAL_NOT_FINITE, node=node)
+    if any(convention.fits(nodes) for convention in among):
+        return
+    # A finished game's W involves no playout and no estimate, so it shows the view best.
+    ends = [node for node in nodes if not node.actions]
+    fitting = [convention for convention in among if convention.fits(ends)]
+    convention, misfits = nearest(nodes, fitting or among)
+    raise RuleBroken(
+        WrongTotals(
+            str(misfits[0]),
+            details=(f"No view and scale fits every node. The nearest is {convention}.",),
+            node=misfits[0].node,
+            convention=convention,
+            misfits=tuple(misfits),
+            ends_fit=bool(fitting) if ends else None,
+        )
+    )
+
+
+def _searches_of_a_reused_tree(subject: Subject) -> Iterator[Script]:
+    if Need.REUSE in subject.harness.engine.offers:
+        steps = Step("search", 30), Step("play"), Step("search", 12), Step("search", 5)
+        yield from ((search.position, steps) for search in subject.probes.noisy(2))
+
+
+@on_each(
+    "tree.conservation",
+    probes.trees,
+    observe.root,
+    observe.budget,
+    scripts=_searches_of_a_reused_tree,
+)
+def conservation(root: ObservedNode, budget: int) -> int:
+    if not root.n == root.passed_down == budget:
+        raise broken(
+            f"a budget of {budget} gave the root N={root.n:g}, and its children "
+            f"{root.passed_down:g}",
+            node=root,
+        )
+    for node in root.walk()[1:]:
+        if node.actions and node.children is not None and node.n > 0 and node.own != 1:
+            raise broken(f"{node.name} has {node.own:g} samples of its own, not 1", node=node)
+    return 1
+
+
+@on_each("tree.no-empty-child", probes.trees, observe.root)
+def no_empty_child(root: ObservedNode) -> int:
+    for node in root.walk()[1:]:
+        if node.n == 0:
+            raise broken(f"{node.name} has N=0", node=node)
+    return 1
+
+
+@on_each("tree.growth", probes.trees, observe.root, observe.budget)
+def growth(root: ObservedNode, budget: int) -> int:
+    nodes = root.walk()
+    if len(nodes) - 1 > budget:
+        summary = f"{budget} iterations added {len(nodes) - 1} nodes"
+        raise broken(summary, Symptom.TOO_MANY_NODES, node=nodes[-1])
+    for node in nodes:
+        for child, lowest in zip(node.visited, node.actions, strict=False):
+            if child.action != lowest:
+                summary = f"{node.name} tried action {child.action} before {lowest}"
+                raise broken(summary, Symptom.ORDER_OF_EXPANSION, node=child)
+    return 1
+
+
+@on_each("tree.root-view", probes.trees, observe.root, observe.conventions_if_any)
+def root_view(root: ObservedNode, kept: Sequence[Convention]) -> int:
+    if misfits := CONTRACT.misfits(reversed(root.walk())):
+        summary = f"W takes {kept[0]}" if kept and CONTRACT not in kept else str(misfits[0])
+        raise broken(summary, node=misfits[0].node)
+    return 1
