@@ -8,6 +8,9 @@ from mctscheck_engine.options import real, whole
 
 UNLIMITED = 2**62
 
+GRACE_SECONDS = 1.0
+"""How long after the limit a very long playout may still go on."""
+
 
 class Budget(NamedTuple):
     iterations: int
@@ -25,6 +28,12 @@ class Budget(NamedTuple):
 
     def share(self, index: int, among: int) -> Self:
         return self._replace(iterations=(self.iterations + among - 1 - index) // among)
+
+    def last_moment(self) -> float | None:
+        """When a very long playout is given up, by `time.monotonic`."""
+        if self.seconds is None or self.clock is not monotonic:
+            return None
+        return self.started + self.seconds + GRACE_SECONDS
 
     def allows(self, done: int, step: int, compiled: bool) -> int:
         """How many iterations may start now. `step` is the fewest that start together."""

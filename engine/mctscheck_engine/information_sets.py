@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from random import Random
 from typing import Any
 
-from mctscheck_engine.leaves import draw_outcome
+from mctscheck_engine.leaves import LONG_LINE, LONGEST_LINE, draw_outcome, require_hope
 from mctscheck_engine.loop import back_up, expand
 from mctscheck_engine.parts import Leaf, Selection
 from mctscheck_engine.tree import ROOT, UNEXPANDED, Tree, reserve
@@ -66,10 +66,12 @@ def descend_sets(
     flag: Flag,
 ) -> tuple[int, Any]:
     """Walk to an unvisited information set, or to the child that ends the game."""
-    node, line = ROOT, set()
+    node, line, draws = ROOT, set(), 0
     while (actions := game.actions(state)) and not stopped(flag):
         mover = game.player(state)
         if mover == CHANCE:
+            if (draws := draws + 1) > LONG_LINE:
+                require_hope(draws, LONGEST_LINE, flag)
             state = game.apply(state, draw_outcome(game, state, actions, rng))
             continue
         if node != ROOT:

@@ -5,24 +5,50 @@ from typing import Any, NamedTuple
 
 from mctscheck_engine.parts import Generator, Policy
 from mctscheck_engine.tree import Tree, is_known_end
-from mctscheck_spec.compiling.vocabulary import Flag, bit_length, compilable, stopped
-from mctscheck_spec.game import CHANCE, Game, InputError
+from mctscheck_spec.checked import unchecked
+from mctscheck_spec.compiling.vocabulary import Flag, bit_length, compilable, is_overdue, stopped
+from mctscheck_spec.game import CHANCE, END_EVERY_LINE, Game, InputError
 
 NO_CAP = 2**62
+
+LONG_LINE = 1000
+"""Moves after which a playout is suspected of having no end."""
+LONGEST_LINE = 1_000_000
+
+ENDLESS = f"a line of play has not ended after {LONGEST_LINE:,} moves. {END_EVERY_LINE}"
+OVERDUE = (
+    f"the time ran out in the first playout, after more than {LONG_LINE:,} moves. Allow more "
+    f"time, unless the game can go on for ever. In that case: {END_EVERY_LINE}"
+)
+
+
+class Overdue(InputError):
+    """A very long playout has outlasted the time limit."""
+
+
+def require_hope(moves: int, most: int, flag: Flag) -> None:
+    """A game with a cycle, or with no end, would otherwise hold the search for ever."""
+    if moves > most:
+        raise InputError(ENDLESS)
+    if is_overdue(flag):
+        raise Overdue(OVERDUE)
 
 
 @compilable
 class Playout(NamedTuple):
     policy: Policy
-    depth_cap: int = NO_CAP
+    depth_cap: int
+    longest_line: int
 
     def play(self, game: Game[Any], state: Any, rng: Generator, flag: Flag) -> Any:
         """The state at the end, at the cap, or wherever `flag` was seen."""
         policy = self.policy
-        for _ in range(self.depth_cap):
+        for moves in range(self.depth_cap):
             actions = game.actions(state)
             if len(actions) == 0 or stopped(flag):
                 break
+            if moves > LONG_LINE:
+                require_hope(moves, self.longest_line, flag)
             state = game.apply(state, policy.choose(game, state, actions, rng))
         return state
 
@@ -85,7 +111,7 @@ class FunctionPolicy(NamedTuple):
     function: Callable[[Game[Any], Any, list[int], Any], int]
 
     def choose(self, game: Game[Any], state: Any, actions: list[int], rng: Generator, /) -> int:
-        action = self.function(game, state, list(actions), rng)
+        action = self.function(unchecked(game), state, list(actions), rng)
         if action not in actions:
             raise InputError(f"the policy chose {action!r}, but the legal actions are {actions}")
         return action

@@ -13,6 +13,7 @@ from mctscheck_engine.ownership import Ownership, Task
 from mctscheck_engine.result import SearchResult
 from mctscheck_engine.searcher import Searcher
 from mctscheck_engine.versioned import Position, VersionedGame
+from mctscheck_spec.checked import require_comparable
 from mctscheck_spec.game import Game, InputError, State
 from mctscheck_spec.results import Node
 from mctscheck_spec.table import Table
@@ -46,6 +47,7 @@ class Engine(Generic[State]):
         self.real = game if isinstance(game, VersionedGame) else VersionedGame(game, state)
         self._player = player
         state, self._followed = self.real.position()
+        require_comparable(state)
         self._searcher = Searcher(self.real.game, state, seed, options)
         self._searcher.view = player or self._searcher.view
         plan = self._searcher.plan
@@ -167,7 +169,7 @@ class Engine(Generic[State]):
         return self._searcher.run(budget, task, version=position.version)
 
     def _reroot(self, action: int | None, state: State) -> bool:
-        view = self._player or self.real.game.player(state) or self._searcher.view
+        view = self._player or self._searcher.game.player(state) or self._searcher.view
         kept = self._searcher.advance(action, state)
         self._searcher.view = view
         return kept

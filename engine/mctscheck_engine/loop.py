@@ -78,7 +78,7 @@ def draw_child(tree: Tree, node: int, rng: Generator) -> int:
 def back_up(tree: Tree, node: int, value: float) -> None:
     """Add one visit and `value`, for player +1, from `node` up. Calls none of the user's code."""
     if not abs(value) <= VALUE_LIMIT:
-        raise InputError("a payoff is not a number in [-1, 1]: scale the game's payoffs")
+        raise InputError("a payoff is not in [-1, 1]: divide each by the largest possible")
     parents, movers, visits, totals = tree.parent, tree.mover, tree.visits, tree.total
     mean, spread, reach = tree.mean, tree.spread, tree.reach
     while True:

@@ -7,11 +7,20 @@ from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple, TypedDict, cast
 
 from mctscheck_engine.evaluated import Evaluated
-from mctscheck_engine.leaves import NO_CAP, FunctionPolicy, Playout, Uniform, WithChance
+from mctscheck_engine.leaves import (
+    LONGEST_LINE,
+    NO_CAP,
+    FunctionPolicy,
+    Playout,
+    Uniform,
+    WithChance,
+)
 from mctscheck_engine.parts import BatchEvaluator, Evaluator, Leaf, Policy, Selection
 from mctscheck_engine.selection import PUCT, UCT
 from mctscheck_engine.tracing import Iteration, RecordingPolicy, TracedLeaf
+from mctscheck_spec.checked import is_own, unchecked
 from mctscheck_spec.compiling.fast import may_compile, obstacle
+from mctscheck_spec.compiling.sources import classes_in
 from mctscheck_spec.game import Game, InputError, hides_information
 from mctscheck_spec.games import BUILT_IN
 
@@ -62,6 +71,8 @@ class Plan(NamedTuple):
     max_memory: int
     compiled: bool | None
     """False also where compiling is impossible."""
+    has_users_code: bool
+    """Such code may turn out midway to be beyond the compiler."""
 
 
 def whole(name: str, value: Any, least: int, most: float = inf) -> int:
@@ -117,6 +128,7 @@ def _make_plan(game: Game[Any], options: Options) -> Plan:
     playout = Playout(
         RecordingPolicy(policy, moves) if "trace" in given else policy,
         whole("depth_cap", given.get("depth_cap", NO_CAP), 0, NO_CAP),
+        LONGEST_LINE,
     )
     mix = real("mix", given.get("mix", 1.0 if "depth_cap" in given else 0.0), 1)
     needs_priors = not isinstance(selection, UCT)
@@ -140,6 +152,7 @@ def _make_plan(game: Game[Any], options: Options) -> Plan:
         threads,
         whole("max_memory", given.get("max_memory", MAX_MEMORY), 1),
         wish if may_compile(wish, reason) else False,
+        not all(map(is_own, classes_in((unchecked(game), selection, chooser)))),
     )
 
 

@@ -14,6 +14,7 @@ from mctscheck_engine.options import Options, make_plan, whole
 from mctscheck_engine.result import SearchResult, pick_move
 from mctscheck_engine.tree import ROOT, children, find_child
 from mctscheck_engine.worker import Worker
+from mctscheck_spec.checked import checked, require_pure
 from mctscheck_spec.compiling import fast
 from mctscheck_spec.compiling.vocabulary import new_flag
 from mctscheck_spec.game import CHANCE, Game, InputError, State
@@ -74,7 +75,9 @@ class Searcher:
     """Owns a tree for each thread. Not safe to share between threads; `Engine` is."""
 
     def __init__(self, game: Game[Any], state: Any, seed: int, options: Options) -> None:
+        game = checked(game)
         self.state = starting_state(game, state)
+        require_pure(game, self.state)
         self.game, self.plan = game, make_plan(game, options)
         self.view = game.player(self.state) or 1
         """The player for whom W is exported."""

@@ -83,6 +83,10 @@ def packed_copy(tree: Tree) -> Tree:
     return Tree._make(map(array, kinds, cast(Any, tree)))
 
 
+def listed_copy(tree: Tree) -> Tree:
+    return Tree._make(list(column[: tree.size[0]]) for column in tree)
+
+
 def grown(tree: Tree, needed: int, limit: int) -> Tree:
     """`tree` with room for more than `needed` slots. A cancel never waits long for this."""
     column: Any

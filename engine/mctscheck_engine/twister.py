@@ -10,13 +10,13 @@ from mctscheck_spec.compiling.vocabulary import compilable
 
 WORDS = 624
 LAG = 397
-CURSOR = WORDS
+CURSOR, REFILLS, MARKED_CURSOR, MARKED_REFILLS = range(WORDS, WORDS + 4)
 
 
 @compilable
 class Twister(NamedTuple):
     words: Any
-    """32 bits each: 624 outputs, which determine all later ones, and the index of the next."""
+    """32 bits each: 624 outputs, which determine all later ones, and then four counters."""
 
     def getrandbits(self, count: int, /) -> int:
         return self.draw() >> (32 - count)
@@ -30,10 +30,23 @@ class Twister(NamedTuple):
         place = words[CURSOR]
         if place == WORDS:
             refill(words)
+            words[REFILLS] += 1
             place = 0
         words[CURSOR] = place + 1
         word: int = words[place]
         return word
+
+
+@compilable
+class Marking(NamedTuple):
+    """A leaf that notes where the generator stands after each iteration, for `rewound`."""
+
+    leaf: Any
+
+    def evaluate(self, game: Any, tree: Any, node: int, state: Any, rng: Any, flag: Any, /) -> Any:
+        value = self.leaf.evaluate(game, tree, node, state, rng, flag)
+        rng.words[MARKED_CURSOR], rng.words[MARKED_REFILLS] = rng.words[CURSOR], rng.words[REFILLS]
+        return value
 
 
 def temper(word: int) -> int:
@@ -77,4 +90,14 @@ def mixed(word: int, following: int, distant: int) -> int:
 
 def continuing(rng: Random) -> Twister:
     """A generator that takes over from `rng`."""
-    return Twister(array("I", rng.randbytes(4 * WORDS) + bytes(4)))
+    return Twister(array("I", rng.randbytes(4 * WORDS) + bytes(16)))
+
+
+def rewound(first_words: Any, twister: Twister) -> Random:
+    """A generator at the last `Marking` of `twister`, which started with `first_words`."""
+    rng = Random()
+    rng.setstate((Random.VERSION, (*map(untemper, first_words[:WORDS]), 0), None))
+    for _ in range(twister.words[MARKED_REFILLS]):
+        rng.getrandbits(32 * WORDS)
+    rng.getrandbits(32 * twister.words[MARKED_CURSOR])
+    return rng

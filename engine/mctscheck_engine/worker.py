@@ -10,6 +10,7 @@ from mctscheck_engine.batched import iterate_batches
 from mctscheck_engine.budget import Budget
 from mctscheck_engine.evaluated import set_priors
 from mctscheck_engine.information_sets import iterate_worlds, possible_worlds
+from mctscheck_engine.leaves import Overdue
 from mctscheck_engine.loop import expand, iterate
 from mctscheck_engine.options import Plan
 from mctscheck_engine.tree import (
@@ -21,14 +22,15 @@ from mctscheck_engine.tree import (
     TreeFull,
     copy_subtree,
     grown,
+    listed_copy,
     new_tree,
     packed_copy,
     roomy,
     trim,
 )
-from mctscheck_engine.twister import continuing
+from mctscheck_engine.twister import Marking, continuing, rewound
 from mctscheck_spec.compiling import fast
-from mctscheck_spec.compiling.vocabulary import Flag, heed_signals
+from mctscheck_spec.compiling.vocabulary import Flag, NotCompilable, heed_signals, set_deadline
 from mctscheck_spec.game import InputError
 
 FIRST_TRIAL = 16
@@ -44,11 +46,15 @@ class Worker:
         self._rng: Any = rng
         self._headroom = 64 * plan.batch_size
         """Free slots that an iteration should find."""
+        self._may_compile = True
+        self._interpret()
+        self.restart()
+
+    def _interpret(self) -> None:
         self._iterate: Callable[..., None] = iterate
         self._copy_subtree: Callable[..., None] = copy_subtree
-        self._loop_game = game
+        self._loop_game, self._leaf = self._game, self._plan.leaf
         self.compiled = False
-        self.restart()
 
     def restart(self) -> None:
         self.tree = new_tree(FIRST_SLOTS[self.compiled], packed=self.compiled)
@@ -68,30 +74,49 @@ class Worker:
         self.tree = kept
 
     def compile(self, state: Any, flag: Flag, *, rerooting: bool) -> None:
+        leaf = Marking(self._plan.leaf) if self._plan.has_users_code else self._plan.leaf
         game, rng = fast.compiled_game(self._game), continuing(self._rng)
         is_fresh = self.tree.first[ROOT] == UNEXPANDED
         tree = new_tree(FIRST_SLOTS[True], packed=True) if is_fresh else packed_copy(self.tree)
-        own = game, state, self._plan.selection, self._plan.leaf
-        self._iterate = fast.compiled_function(iterate, own, (tree, rng, flag, 0, 0))
-        self._loop_game, self.tree, self._rng, self.compiled = game, tree, rng, True
-        if rerooting:
-            self._copy_subtree = fast.compiled_function(copy_subtree, (), (tree, ROOT, tree))
+        self._first_words = rng.words[:]
+        self._loop_game, self._leaf, self.tree, self._rng = game, leaf, tree, rng
+        self.compiled = True
+        try:
+            own = game, state, self._plan.selection, leaf
+            self._iterate = fast.compiled_function(iterate, own, (tree, rng, flag, 0, 0))
+            if rerooting:
+                self._copy_subtree = fast.compiled_function(copy_subtree, (), (tree, ROOT, tree))
+        except NotCompilable as error:
+            self._hand_back(error)
+
+    def _hand_back(self, error: NotCompilable) -> None:
+        """Go on in Python from the last whole iteration, as if nothing had been compiled."""
+        fast.hand_back(self._plan.compiled, error)
+        self._rng = rewound(self._first_words, self._rng)
+        self.tree, self._may_compile = listed_copy(self.tree), False
+        self._interpret()
 
     def run(self, state: Any, budget: Budget, flag: Flag, *, may_compile: bool) -> None:
         """Search from the root, whose state is `state`, until `budget` or `flag` says stop."""
         plan = self._plan
         account = fast.account("search", self._game) if may_compile else None
         heed_signals(flag)
+        set_deadline(flag, budget.last_moment())
         before, done, spent = self.tree.visits[ROOT], 0, 0.0
         while not flag[0] and (count := budget.allows(done, plan.batch_size, self.compiled)):
-            if account and not self.compiled:
+            if account and self._may_compile and not self.compiled:
                 if account.pays(spent / done * count if done else 0.0):
                     self.compile(state, flag, rerooting=False)
                     account.settle()
                 else:
                     count = min(count, max(FIRST_TRIAL, 3 * done))
             began = thread_time() if account and not self.compiled else None
-            self._run_slice(state, flag, count, is_first=done == 0)
+            try:
+                self._run_slice(state, flag, count, is_first=done == 0)
+            except Overdue:
+                if self.tree.visits[ROOT] > before:
+                    return
+                raise
             done = self.tree.visits[ROOT] - before
             if account and began is not None:
                 account.seconds += (cost := thread_time() - began)
@@ -102,10 +127,12 @@ class Worker:
         try:
             if is_first:
                 self._prepare_root(state, flag)
-            parts = plan.selection, plan.leaf, self.tree, self._rng
+            parts = plan.selection, self._leaf, self.tree, self._rng
             self._iterate(self._loop_game, state, *parts, flag, count, max_size)
         except TreeFull:
             self._headroom *= 4
+        except NotCompilable as error:
+            self._hand_back(error)
 
     def _prepare_root(self, state: Any, flag: Flag) -> None:
         """Every other node gets its priors with its first visit. The root has no such visit."""

@@ -32,4 +32,6 @@ class Answer:
 def best_actions(game: Game[State], state: State, is_optimal: Callable[[State], bool]) -> list[int]:
     """The actions that lead to a state which `is_optimal` accepts. Chance has none."""
     actions = [] if game.player(state) == CHANCE else game.actions(state)
-    return [action for action in actions if is_optimal(game.apply(state, action))]
+    best = [action for action in actions if is_optimal(game.apply(state, action))]
+    # Only numbers are sure to have an order.
+    return sorted(best) if all(isinstance(action, int) for action in best) else best

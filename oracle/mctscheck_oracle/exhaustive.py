@@ -3,7 +3,7 @@
 from math import inf
 from typing import Any, NamedTuple, Protocol
 
-from mctscheck_oracle.checked import chooser, final_payoff, require_no_cycle
+from mctscheck_oracle.cycles import require_no_cycle
 from mctscheck_oracle.exact import exact
 from mctscheck_oracle.memos import Memo, Pair
 from mctscheck_spec.compiling.vocabulary import Flag, compilable, stopped
@@ -72,7 +72,7 @@ class Minimax(NamedTuple):
     """numba needs a field."""
 
     def start(self, game: Any, state: Any, width: int, /) -> Pair:
-        return (-chooser(game, state) * inf if width else final_payoff(game, state)), 0.0
+        return (-game.player(state) * inf if width else float(game.payoff(state))), 0.0
 
     def add(
         self, game: Any, state: Any, action: int, width: int, own: Pair, child: Pair, /
@@ -85,8 +85,8 @@ class Expectiminimax:
 
     def start(self, game: Any, state: Any, width: int, /) -> Pair:
         if width == 0:
-            return exact(final_payoff(game, state)), 0
-        return (0 if game.player(state) == CHANCE else -chooser(game, state) * inf), 0
+            return exact(float(game.payoff(state))), 0
+        return (0 if game.player(state) == CHANCE else -game.player(state) * inf), 0
 
     def add(
         self, game: Any, state: Any, action: int, width: int, own: Pair, child: Pair, /
@@ -104,7 +104,7 @@ class RandomPlay(NamedTuple):
     unused: int = 0
 
     def start(self, game: Any, state: Any, width: int, /) -> Pair:
-        return (0.0 if width else final_payoff(game, state)), 0.0
+        return (0.0 if width else float(game.payoff(state))), 0.0
 
     def add(
         self, game: Any, state: Any, action: int, width: int, own: Pair, child: Pair, /

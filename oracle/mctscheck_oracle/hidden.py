@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from mctscheck_oracle.exact import exact
 from mctscheck_oracle.work import TooLarge
+from mctscheck_spec.checked import checked, require_pure
 from mctscheck_spec.game import CHANCE, Game, InputError, State
 from mctscheck_spec.games.traits import starting_state
 
@@ -48,7 +49,9 @@ def solve_hidden(
     The strategy is deterministic, and the opponent knows it and replies as well as its own
     observations allow. Where bluffing pays, that is less than the Nash value.
     """
+    game = checked(game)
     state = starting_state(game, state)
+    require_pure(game, state)
     if not hasattr(game, "worlds"):
         raise InputError("the game has no method worlds(state), so nothing is hidden: use solve")
     actions, mover = game.actions(state), game.player(state)

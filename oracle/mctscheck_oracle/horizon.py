@@ -4,6 +4,7 @@ from collections.abc import Callable
 from numbers import Integral
 from typing import Any, TypeAlias
 
+from mctscheck_spec.checked import finite
 from mctscheck_spec.game import Game, InputError
 from mctscheck_spec.games.traits import has_chance
 
@@ -29,7 +30,9 @@ class Horizon:
 
     def payoff(self, state: Cut, /) -> float:
         is_cut_off = self.game.actions(state[0])
-        return self.heuristic(state[0]) if is_cut_off else self.game.payoff(state[0])
+        if is_cut_off:
+            return finite("heuristic", state[0], self.heuristic(state[0]))
+        return float(self.game.payoff(state[0]))
 
 
 class ChanceHorizon(Horizon):

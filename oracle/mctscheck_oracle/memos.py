@@ -5,7 +5,8 @@ from __future__ import annotations
 from array import array
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from mctscheck_spec.compiling.vocabulary import Flag, compilable, prefetch, stopped
+from mctscheck_spec.checked import require_hashable
+from mctscheck_spec.compiling.vocabulary import Flag, compilable, prefetch, span, stopped, tag
 
 Pair: TypeAlias = tuple[Any, Any]
 
@@ -28,7 +29,11 @@ class DictMemo:
         self.pairs: dict[Any, Pair] = {}
 
     def get(self, game: Any, state: Any, /) -> tuple[bool, Any]:
-        pair = self.pairs.get(state)
+        try:
+            pair = self.pairs.get(state)
+        except TypeError:
+            require_hashable(state)
+            raise
         return pair is not None, pair
 
     def put(self, game: Any, state: Any, pair: Pair, /) -> None:
@@ -53,8 +58,8 @@ class NoMemo(DictMemo):
         return self.count
 
 
-ROW = 3
-"""Words in a row of a KeyedMemo: the tag, which is 0 in an empty row, and the pair."""
+PAIR = 2
+"""A row of a KeyedMemo holds a state's tag, whose first word is 0 in an empty row, and a pair."""
 
 GOLDEN = 0x278DDE6E5FD29F05
 """2**62 divided by the golden ratio: multiplying by it spreads similar keys."""
@@ -70,57 +75,65 @@ class KeyedMemo(NamedTuple):
     shift: int
     size: array[int]
 
-    def home(self, tag: int) -> int:
-        return ROW * ((tag * GOLDEN & (1 << 62) - 1) >> self.shift)
+    def home(self, words: Any) -> int:
+        mixed = 0
+        for index in range(len(words)):
+            mixed = (mixed + (mixed >> 31) + words[index]) * GOLDEN & (1 << 62) - 1
+        return (len(words) + PAIR) * (mixed >> self.shift)
 
-    def row(self, tag: int) -> int:
-        """Where `tag` is, or would go."""
-        row = self.home(tag)
-        while self.tags[row] != tag and self.tags[row] != 0:
-            row = row + ROW if row + ROW < len(self.tags) else 0
+    def row(self, words: Any) -> int:
+        """Where the tag `words` is, or would go."""
+        row, step = self.home(words), len(words) + PAIR
+        while self.tags[row] != 0 and not self.holds(row, words):
+            row = row + step if row + step < len(self.tags) else 0
         return row
 
+    def holds(self, row: int, words: Any) -> bool:
+        same = True
+        for index in range(len(words)):
+            same &= self.tags[row + index] == words[index]
+        return same
+
     def get(self, game: Any, state: Any, /) -> tuple[bool, Pair]:
-        row = self.row(tag_of(game, state))
-        return self.tags[row] != 0, (self.numbers[row + 1], self.numbers[row + 2])
+        words = tag(game.key(state))
+        row = self.row(words)
+        first = row + len(words)
+        return self.tags[row] != 0, (self.numbers[first], self.numbers[first + 1])
 
     def put(self, game: Any, state: Any, pair: Pair, /) -> None:
-        self.write(tag_of(game, state), pair)
+        self.write(tag(game.key(state)), pair)
 
-    def write(self, tag: int, pair: Pair) -> None:
-        row = self.row(tag)
+    def write(self, words: Any, pair: Pair) -> None:
+        row = self.row(words)
         self.size[0] += self.tags[row] == 0
-        self.tags[row] = tag
-        self.numbers[row + 1], self.numbers[row + 2] = pair
+        for index in range(len(words)):
+            self.tags[row + index] = words[index]
+        self.numbers[row + len(words)], self.numbers[row + len(words) + 1] = pair
 
     def expect(self, game: Any, state: Any, actions: list[int], /) -> None:
         for index in range(len(actions)):
-            prefetch(self.tags, self.home(tag_of(game, game.apply(state, actions[index]))))
+            prefetch(self.tags, self.home(tag(game.key(game.apply(state, actions[index])))))
 
     def positions(self) -> int:
         return self.size[0]
 
 
-def tag_of(game: Any, state: Any) -> int:
-    key: int = game.key(state)
-    return 2 * key + 1
-
-
 def capacity(memo: KeyedMemo) -> int:
     """Beyond three quarters full, the probes grow long."""
-    return len(memo.tags) // ROW * 3 // 4
+    return (1 << 62 - memo.shift) * 3 // 4
 
 
-def keyed_memo(positions: int) -> KeyedMemo:
+def keyed_memo(positions: int, tag_words: int) -> KeyedMemo:
     """An empty memo with a capacity of at least `positions`."""
     import numpy as np
 
     width = ((4 * positions - 1) // 3).bit_length()
-    words = np.zeros(ROW << width, np.int64)
+    words = np.zeros(tag_words + PAIR << width, np.int64)
     return KeyedMemo(words.data, words.view(float).data, 62 - width, array("q", [0]))
 
 
-def copy_rows(old: KeyedMemo, new: KeyedMemo, flag: Flag) -> None:
-    for row in range(0, len(old.tags), ROW):
+def copy_rows(old: KeyedMemo, new: KeyedMemo, tag_words: int, flag: Flag) -> None:
+    for row in range(0, len(old.tags), tag_words + PAIR):
         if old.tags[row] != 0 and not stopped(flag):
-            new.write(old.tags[row], (old.numbers[row + 1], old.numbers[row + 2]))
+            first = row + tag_words
+            new.write(span(old.tags, row, first), (old.numbers[first], old.numbers[first + 1]))

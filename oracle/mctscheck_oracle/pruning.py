@@ -6,7 +6,7 @@ Scores and windows are for player +1 throughout, so an extra turn needs no speci
 from math import inf
 from typing import Any, NamedTuple, Protocol
 
-from mctscheck_oracle.checked import chooser, final_payoff, require_no_cycle
+from mctscheck_oracle.cycles import require_no_cycle
 from mctscheck_oracle.memos import Memo, Pair
 from mctscheck_spec.compiling.vocabulary import Flag, compilable, stopped
 
@@ -26,7 +26,7 @@ class Goal(NamedTuple):
     target: float = 0.0
 
     def at_end(self, game: Any, state: Any) -> float:
-        payoff = final_payoff(game, state)
+        payoff = float(game.payoff(state))
         if self.per_ply == 0:
             return payoff
         return 0.0 if payoff == self.target else (payoff - self.target) * inf
@@ -59,7 +59,9 @@ class ByPromise(NamedTuple):
     def next(self, game: Any, state: Any, actions: list[int], rank: int, /) -> tuple[int, int]:
         action, top = 0, -1
         for index in range(len(actions)):
-            own = max(0, min(game.promise(state, actions[index]), 1000)) * len(actions) + index
+            # Whole, or two actions could share a rank, and one of them would never be searched.
+            promise = int(max(0, min(game.promise(state, actions[index]), 1000)))
+            own = promise * len(actions) + index
             if top < own < rank:
                 action, top = actions[index], own
         return action, top
@@ -113,8 +115,8 @@ def better(mover: int, one: float, other: float) -> float:
 
 def best_end(game: Any, state: Any, actions: list[int], goal: Goal, order: Order) -> float:
     """What the mover is sure of before any search."""
-    mover = chooser(game, state)
-    best = -mover * inf
+    mover = game.player(state)
+    best: float = -mover * inf
     for index in range(len(actions) if order.ends_first else 0):
         after = game.apply(state, actions[index])
         if len(game.actions(after)) == 0:

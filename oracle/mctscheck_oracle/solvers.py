@@ -6,15 +6,14 @@ from math import inf, nextafter
 from typing import Any, Unpack
 
 from mctscheck_oracle.answer import Answer, best_actions
-from mctscheck_oracle.checked import final_payoff
 from mctscheck_oracle.exhaustive import leader
 from mctscheck_oracle.horizon import with_horizon
 from mctscheck_oracle.pruning import AsListed, ByPromise, Goal, Order, prune
 from mctscheck_oracle.tables import optimal_play, solve_all
-from mctscheck_oracle.work import Options, Work
+from mctscheck_oracle.work import Options, Work, opened
 from mctscheck_spec.game import Game, InputError, State
 from mctscheck_spec.games import BUILT_IN
-from mctscheck_spec.games.traits import has_chance, starting_state
+from mctscheck_spec.games.traits import has_chance
 from mctscheck_spec.table import Table
 
 LONG_LINE = 100
@@ -35,7 +34,7 @@ def solve(
     With `depth`, a line that is unfinished after so many plies is worth `heuristic(state)` to
     player +1, by default 0.
     """
-    root = starting_state(game, state)
+    game, root = opened(game, state)
     if depth is not None:
         return solve(with_horizon(game, heuristic, depth), (root, depth), **options)
     if heuristic is not None:
@@ -53,7 +52,7 @@ def alpha_beta(
     game: Game[State], state: State | None = None, *, table: bool = True, **options: Unpack[Options]
 ) -> float:
     """The value alone, for player +1. With no table it is the textbook search, in listed order."""
-    root = starting_state(game, state)
+    game, root = opened(game, state)
     if has_chance(game):
         raise InputError("alpha-beta cannot prune where chance moves: use solve")
     goal = _payoff_goal(game) if table else Goal(-inf, inf)
@@ -62,7 +61,7 @@ def alpha_beta(
 
 def minimax(game: Game[State], state: State | None = None, **options: Unpack[Options]) -> Answer:
     """As `solve`, by walking every line with no table and no pruning: slow, and plainly right."""
-    root = starting_state(game, state)
+    game, root = opened(game, state)
     work, rule = optimal_play(game, options, remembers=False)
     value, plies = work.run(root, rule)
     work, _ = optimal_play(game, options, remembers=False)
@@ -101,7 +100,7 @@ def _payoff_goal(game: Any) -> Goal:
     """Knowing the highest payoff ends a search at the first win. Other games may pay anything."""
     if isinstance(game, Table):
         ends = [state for state, row in enumerate(game.states) if not row.actions]
-        payoffs = [final_payoff(game, state) for state in ends]
+        payoffs = [float(game.payoff(state)) for state in ends]
         return Goal(min(payoffs, default=-inf), max(payoffs, default=inf))
     return Goal(-1.0, 1.0) if type(game) in BUILT_IN else Goal(-inf, inf)
 

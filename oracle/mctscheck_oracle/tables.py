@@ -7,9 +7,9 @@ from typing import Any, Generic, TypeVar, Unpack
 from mctscheck_oracle.answer import Answer, best_actions
 from mctscheck_oracle.exhaustive import Expectiminimax, Minimax, RandomPlay, Rule, fold
 from mctscheck_oracle.memos import DictMemo, Pair
-from mctscheck_oracle.work import Options, Work
+from mctscheck_oracle.work import Options, Work, opened
 from mctscheck_spec.game import Game, State
-from mctscheck_spec.games.traits import has_chance, starting_state
+from mctscheck_spec.games.traits import has_chance
 
 Entry = TypeVar("Entry")
 
@@ -61,7 +61,7 @@ def solve_all(
     game: Game[State], state: State | None = None, **options: Unpack[Options]
 ) -> Mapping[State, Answer]:
     """The answer for every position that can follow `state`, by default the start."""
-    root = starting_state(game, state)
+    game, root = opened(game, state)
     work, rule = optimal_play(game, options)
     work.run(root, rule)
 
@@ -76,7 +76,7 @@ def random_play(
     game: Game[State], state: State | None = None, **options: Unpack[Options]
 ) -> Mapping[State, float]:
     """For every position from `state` on, player +1's expectation if all moves are uniform."""
-    root = starting_state(game, state)
+    game, root = opened(game, state)
     work = Work(fold, "random_play", game, options)
     work.run(root, RandomPlay())
     return Positions(work, root, lambda _, pair: float(pair[0]))

@@ -6,6 +6,7 @@ from time import thread_time
 from typing import Any, TypedDict
 
 from mctscheck_oracle.memos import (
+    PAIR,
     DictMemo,
     KeyedMemo,
     Memo,
@@ -15,9 +16,11 @@ from mctscheck_oracle.memos import (
     copy_rows,
     keyed_memo,
 )
+from mctscheck_spec.checked import checked, require_hashable, require_pure
 from mctscheck_spec.compiling import fast
-from mctscheck_spec.compiling.vocabulary import heed_signals, new_flag
-from mctscheck_spec.game import InputError
+from mctscheck_spec.compiling.vocabulary import NotCompilable, heed_signals, new_flag, tag
+from mctscheck_spec.game import Game, InputError, State
+from mctscheck_spec.games.traits import starting_state
 
 MAX_POSITIONS = {False: 5_000_000, True: 12_000_000}
 """Interpreted and compiled: each under 1 GB."""
@@ -58,21 +61,36 @@ class Work:
         self._loop, self.game = loop, game
         self._limit, self._progress = _checked_limit(options), options.get("progress")
         self._wish = options.get("compiled")
-        reason = obstacle or fast.obstacle(game) or _keyless(game)
+        reason = obstacle or fast.obstacle(game)
         self._account = fast.account(kind, game) if fast.may_compile(self._wish, reason) else None
         self._flag = new_flag()
         self._compiled: Callable[..., tuple[int, Pair]] | None = None
-        self._loop_game = game
+        self._loop_game, self._tag_words = game, 1
         self.memo: Memo = DictMemo() if remembers else NoMemo()
 
     def run(self, state: Any, task: Any) -> Pair:
+        try:
+            return self._run(state, task)
+        except NotCompilable as error:
+            fast.hand_back(self._wish, error)
+            self._account = self._compiled = None
+            self._loop_game, self.memo = self.game, DictMemo()
+            return self.run(state, task)
+        except MemoryError:
+            stored, self.memo = self.memo.positions(), NoMemo()
+        raise TooLarge(
+            f"the game is too large to solve in this machine's memory, which ran out after "
+            f"{stored:,} positions: start from a later position"
+        )
+
+    def _run(self, state: Any, task: Any) -> Pair:
         depth = 0
         heed_signals(self._flag)
         while True:
             if self._account and not self._compiled and (self._wish or self._account.pays()):
                 self._compile(state, task)
                 self._account.settle()
-            limit = self._limit or MAX_POSITIONS[bool(self._compiled)]
+            limit = self._limit or self._default_limit()
             room = limit if isinstance(self.memo, NoMemo) else self._make_room(depth, limit)
             depth, pair = self._run_slice(self._loop_game, state, task, self.memo, self._flag, room)
             if depth == 0:
@@ -86,8 +104,15 @@ class Work:
                 self._progress(self.memo.positions() + depth)
 
     def get(self, state: Any) -> Pair | None:
+        if self._compiled and len(tag(self._loop_game.key(state))) != self._tag_words:
+            return None
         known, pair = self.memo.get(self._loop_game, state)
         return pair if known else None
+
+    def _default_limit(self) -> int:
+        """A user's compiled game stores whole states, so fewer of them fit."""
+        compiled = MAX_POSITIONS[True] * (1 + PAIR) // (self._tag_words + PAIR)
+        return max(compiled, MAX_POSITIONS[False]) if self._compiled else MAX_POSITIONS[False]
 
     def _run_slice(self, *arguments: Any) -> tuple[int, Pair]:
         if self._compiled or not self._account:
@@ -98,7 +123,9 @@ class Work:
         return outcome
 
     def _compile(self, state: Any, task: Any) -> None:
-        game, memo = fast.compiled_game(self.game), keyed_memo(FIRST_SLICE)
+        game = fast.compiled_game(self.game)
+        self._tag_words = len(tag(game.key(state)))
+        memo = keyed_memo(FIRST_SLICE, self._tag_words)
         self._compiled = fast.compiled_function(
             self._loop, (game, state, task), (memo, self._flag, 0)
         )
@@ -115,8 +142,8 @@ class Work:
             # Boldly while that is cheap: copying costs time, and fresh memory more.
             held = capacity(self.memo)
             wanted = max(used + 1, held * (8 if held < 2**20 else 4 if held < 2**22 else 2))
-            old, self.memo = self.memo, keyed_memo(min(wanted, limit))
-            arguments = old, self.memo, self._flag
+            old, self.memo = self.memo, keyed_memo(min(wanted, limit), self._tag_words)
+            arguments = old, self.memo, self._tag_words, self._flag
             fast.compiled_function(copy_rows, (), arguments)(*arguments)
         return min(used + step, capacity(self.memo), limit)
 
@@ -135,5 +162,10 @@ def _checked_limit(options: Options) -> int | None:
     return None if limit is None else int(limit)
 
 
-def _keyless(game: Any) -> str | None:
-    return None if fast.has_key(game) else "the game has no method key(state)"
+def opened(game: Game[State], state: State | None) -> tuple[Game[State], State]:
+    """The game with its answers checked, and the position to solve."""
+    game = checked(game)
+    root = starting_state(game, state)
+    require_hashable(root)
+    require_pure(game, root, repeatable=True)
+    return game, root

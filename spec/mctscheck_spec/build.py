@@ -7,8 +7,9 @@ from typing import Any, Literal, TypeAlias, cast
 
 from msgspec.structs import replace
 
+from mctscheck_spec.checked import checked, numbered_actions, require_hashable, require_pure, shown
 from mctscheck_spec.game import CHANCE, Game, InputError, State, hides_information
-from mctscheck_spec.table import Row, Table
+from mctscheck_spec.table import Row, Table, children_first
 
 Seat: TypeAlias = Literal[-1, 0, 1]
 
@@ -68,21 +69,28 @@ def tabulate(
     game: Game[State], state: State | None = None, *, max_states: int = MAX_STATES
 ) -> Table:
     """The table of everything that can follow `state` (by default the start), which is row 0."""
+    game = checked(game)
     full: Any = game
     states = [game.initial() if state is None else state]
+    require_hashable(states[0])
+    require_pure(game, states[0], repeatable=True)
     numbers = {states[0]: 0}
-    hidden = hides_information(game)
+    if hidden := hides_information(game):
+        _require_whole_truth(game, states[0])
     observed: dict[Any, str] = {}
     rows = []
     for current in states:
-        actions = tuple(game.actions(current))
+        actions = tuple(numbered_actions(game, current))
         successors = []
         for action in actions:
             after = game.apply(current, action)
-            if after not in numbers:
-                numbers[after] = len(states)
+            try:
+                successors.append(numbers.setdefault(after, len(states)))
+            except TypeError:
+                require_hashable(after)
+                raise
+            if len(numbers) > len(states):
                 states.append(after)
-            successors.append(numbers[after])
         if len(states) > max_states:
             raise InputError(
                 f"the game has more than {max_states:,} states, the limit for a table: "
@@ -98,7 +106,21 @@ def tabulate(
             names = tuple(observed.setdefault(each, str(len(observed))) for each in seen)
             row = replace(row, observations=names)
         rows.append(row)
-    return Table(tuple(rows))
+    table = Table(tuple(rows))
+    # Rows are numbered as they are found, so only a move to an earlier one can close a cycle.
+    if any(below <= number for number, row in enumerate(rows) for below in row.successors):
+        children_first(rows, lambda number: f"the state {shown(states[number])}")
+    return table
+
+
+def _require_whole_truth(game: Any, root: Any) -> None:
+    """A table without the root's other worlds would show its mover what is hidden."""
+    is_choice = game.actions(root) and game.player(root) != CHANCE
+    if is_choice and any(world != root and odds > 0 for world, odds in game.worlds(root)):
+        raise InputError(
+            "the mover cannot tell this state from others, which its table would leave out: "
+            "tabulate from before the deal"
+        )
 
 
 def random_table(

@@ -8,6 +8,9 @@ State = TypeVar("State", bound=Hashable)
 CHANCE = 0
 """What `player` returns where chance moves."""
 
+END_EVERY_LINE = "Put a move counter in the state, and end the game at some limit"
+"""What to write where a line of play need never end."""
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and is fit to show as it is."""

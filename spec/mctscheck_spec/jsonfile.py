@@ -33,6 +33,8 @@ def read_json(path: Path | str, type: type[Shape], what: str) -> Shape:
         reason = f"it is not JSON at line {error.lineno}, column {error.colno}: {error.msg}"
     except UnicodeDecodeError as error:
         reason = f"byte {error.start} is not {error.encoding} text; save the file as UTF-8"
+    except MemoryError:
+        reason = "there is not enough memory for it"
     except RecursionError:
         reason = _TOO_DEEP
     except (ValueError, OverflowError, msgspec.ValidationError) as error:

@@ -1,12 +1,12 @@
 """A small game written out state by state."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
 
 from msgspec import Struct
 
-from mctscheck_spec.game import CHANCE, InputError
+from mctscheck_spec.game import CHANCE, END_EVERY_LINE, InputError
 
 
 class Row(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -93,22 +93,7 @@ class Table(Struct, frozen=True, dict=True, cache_hash=True, forbid_unknown_fiel
     @cached_property
     def bottom_up(self) -> list[int]:
         """Every state, each after all its successors. Raises InputError on a cycle."""
-        finished: dict[int, None] = {}
-        for top in range(len(self.states)):
-            line = {} if top in finished else {top: iter(self.states[top].successors)}
-            while line:
-                state = next(reversed(line))
-                below = next((s for s in line[state] if s not in finished), None)
-                if below is None:
-                    finished[line.popitem()[0]] = None
-                elif below in line:
-                    raise InputError(
-                        f"the game has a cycle: {self.label(state)} leads back to "
-                        f"{self.label(below)}, so a line never ends"
-                    )
-                else:
-                    line[below] = iter(self.states[below].successors)
-        return list(finished)
+        return children_first(self.states, self.label)
 
     @cached_property
     def reach(self) -> list[float]:
@@ -134,3 +119,23 @@ class Table(Struct, frozen=True, dict=True, cache_hash=True, forbid_unknown_fiel
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
+
+
+def children_first(rows: Sequence[Row], label: Callable[[int], str]) -> list[int]:
+    """Every row's number, each after all its successors. `label` names the states of a cycle."""
+    finished: dict[int, None] = {}
+    for top in range(len(rows)):
+        line = {} if top in finished else {top: iter(rows[top].successors)}
+        while line:
+            state = next(reversed(line))
+            below = next((s for s in line[state] if s not in finished), None)
+            if below is None:
+                finished[line.popitem()[0]] = None
+            elif below in line:
+                raise InputError(
+                    f"the game has a cycle: {label(state)} leads back to {label(below)}, so a "
+                    f"line never ends. {END_EVERY_LINE}"
+                )
+            else:
+                line[below] = iter(rows[below].successors)
+    return list(finished)

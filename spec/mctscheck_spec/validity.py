@@ -1,8 +1,7 @@
 """What a table from outside must satisfy before anything plays it."""
 
-import math
-
 from mctscheck_spec.game import CHANCE, InputError
+from mctscheck_spec.probabilities import odds_fault
 from mctscheck_spec.table import Row, Table
 
 
@@ -18,6 +17,8 @@ def require_valid(table: Table) -> None:
 
 def row_fault(row: Row) -> str | None:
     """What is wrong with one state, apart from where it leads."""
+    if not all(hasattr(action, "__index__") for action in row.actions):
+        return f"has the actions {list(row.actions)!r:.80}; they must be ints, so number the moves"
     if list(row.actions) != sorted(set(row.actions)):
         return f"has the actions {list(row.actions)}; they must ascend, with none twice"
     if not all(abs(action) < 2**31 for action in row.actions):
@@ -28,18 +29,14 @@ def row_fault(row: Row) -> str | None:
         return "has neither actions nor a payoff"
     for name, value in (("payoff", row.payoff), ("value", row.value)):
         if value is not None and not -1 <= value <= 1:
-            return f"has the {name} {value:g}, outside [-1, 1]"
+            return f"has the {name} {value:g}, outside [-1, 1]; divide it by the largest possible"
     if not all(weight >= 0 for _, weight in row.priors):
         return "has a negative prior"
     if row.player != CHANCE or not row.actions:
         return "has probabilities, but chance does not move there" if row.chance else None
     if len(row.chance) != len(row.actions):
         return f"has {len(row.actions)} actions, but {len(row.chance)} probabilities"
-    if not all(0 <= odds <= 1 for odds in row.chance):
-        return f"has the probabilities {list(row.chance)}; each must lie from 0 to 1"
-    if not math.isclose(sum(row.chance), 1, abs_tol=1e-6):
-        return f"has probabilities that add up to {sum(row.chance):.7g}, not 1"
-    return None
+    return odds_fault(row.chance)
 
 
 def _link_fault(row: Row, states: int) -> str | None:

@@ -115,6 +115,7 @@ def test_timed_searches_are_compiled_once_their_time_adds_up(monkeypatch):
 
 @pytest.mark.parametrize("way", ["cancel", "ctrl-c"])
 def test_a_playout_that_would_take_years_is_stopped(way, monkeypatch):
+    monkeypatch.setattr("mctscheck_engine.options.LONGEST_LINE", 2**62)
     engine, flag = Engine(ENDLESS, compiled=True), new_flag()
     monkeypatch.setattr("mctscheck_engine.searcher.new_flag", lambda: flag)
 

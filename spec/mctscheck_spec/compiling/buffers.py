@@ -36,7 +36,8 @@ def type_of(value: object) -> object:
         return BufferType(numba.from_dtype(np.dtype(memoryview(value).format)))
     if isinstance(value, tuple):
         return types.BaseTuple.from_types([type_of(item) for item in value], type(value))
-    return numba.typeof(value)
+    # numba would take an integer just beyond the signed ones as unsigned, and mix it up with them.
+    return types.int64 if type(value) is int else numba.typeof(value)
 
 
 @unbox(BufferType)

@@ -1,12 +1,15 @@
 """Decides when work is compiled, and hands out the compiled form. Imports numba only then."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-from mctscheck_spec.compiling.vocabulary import COMPILABLE
+from mctscheck_spec.checked import unchecked
+from mctscheck_spec.compiling.guarded import Guarded
+from mctscheck_spec.compiling.vocabulary import COMPILABLE, NotCompilable
 from mctscheck_spec.game import InputError, hides_information
 from mctscheck_spec.table import Table
 
@@ -35,7 +38,7 @@ def account(work: str, game: object) -> Account:
     if isinstance(game, Table):
         own: dict[str, Account] = vars(game).setdefault("_accounts", defaultdict(Account))
         return own[work]
-    key = work, type(game)
+    key = work, type(unchecked(game))
     return _accounts.get(key) or _accounts.setdefault(key, Account())
 
 
@@ -49,6 +52,7 @@ def has_numba() -> bool:
 
 def obstacle(game: Any, *parts: object) -> str | None:
     """Why `game` cannot be compiled with `parts`; None if it can."""
+    game = unchecked(game)
     for each in parts if type(game) is Table else (game, *parts):
         if type(each) not in COMPILABLE:
             return f"{type(each).__name__} is not marked @compilable"
@@ -61,11 +65,6 @@ def obstacle(game: Any, *parts: object) -> str | None:
     return None
 
 
-def has_key(game: object) -> bool:
-    """Whether the compiled form packs its states into integers, as the solvers need."""
-    return isinstance(game, Table) or hasattr(game, "key")
-
-
 def may_compile(wish: bool | None, reason: str | None) -> bool:
     """Whether compiling is open, given the caller's `compiled=` and any obstacle."""
     if wish and reason:
@@ -73,8 +72,16 @@ def may_compile(wish: bool | None, reason: str | None) -> bool:
     return wish is not False and reason is None
 
 
+def hand_back(wish: bool | None, error: NotCompilable) -> None:
+    """Call before going on in Python. Refuses to where the caller said `compiled=True`."""
+    may_compile(wish, str(error))
+    warnings.warn(f"the game runs in Python, which is slower: {error}", stacklevel=1)
+
+
 def compiled_game(game: Any) -> Any:
     """`game` as compiled code takes it."""
+    if unchecked(game) is not game:
+        return Guarded(unchecked(game), hasattr(game, "chance"))
     if not isinstance(game, Table):
         return game
     from mctscheck_spec.compiling.packed import pack
@@ -96,6 +103,8 @@ def compiled_function(
 
 @cache
 def _compiler() -> Callable[..., Callable[..., Any]]:
-    from mctscheck_spec.compiling.jit import specialise
-
+    try:
+        from mctscheck_spec.compiling.jit import specialise
+    except (ImportError, OSError) as error:  # As beside too new a numpy, or short of memory.
+        raise NotCompilable(f"numba cannot be loaded: {error}") from error
     return specialise

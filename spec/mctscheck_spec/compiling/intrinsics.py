@@ -8,6 +8,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.extending import (
     intrinsic,
     models,
@@ -22,12 +23,15 @@ from mctscheck_spec.compiling.vocabulary import (
     bit_length,
     bits,
     count_bits,
+    is_overdue,
     prefetch,
+    same_type,
     span,
     stopped,
+    tag,
 )
 
-REPLACED = (bits, prefetch, span)
+REPLACED = (bits, is_overdue, prefetch, same_type, span, tag)
 
 WORD, HALF, BYTE = ir.IntType(64), ir.IntType(32), ir.IntType(8)
 
@@ -131,3 +135,47 @@ def _item(listed, index):
         return place + PLACES[mask & 255, index & 7]
 
     return set_bit if listed == BITS and isinstance(index, types.Integer) else None
+
+
+@overload(is_overdue, jit_options=INLINE)
+def _never_overdue(flag):
+    return lambda flag: False
+
+
+@overload(same_type, jit_options=INLINE)
+def _same_type(model, value):
+    if _plain_type(model) != _plain_type(value):
+        raise TypingError(f"apply() turns a state of the type {model} into one of the type {value}")
+    return lambda model, value: value
+
+
+def _plain_type(numba_type):
+    if isinstance(numba_type, types.BaseTuple):
+        return [_plain_type(item) for item in numba_type]
+    return types.unliteral(numba_type)
+
+
+@overload(tag, jit_options=INLINE)
+def _tag(key):
+    if isinstance(key, types.Integer):
+        return lambda key: (2 * key + 1,)
+    return lambda key: _words((1, key))
+
+
+@intrinsic
+def _words(typing_context, key):
+    def leaves(numba_type, path):
+        if isinstance(numba_type, types.BaseTuple):
+            return [leaf for i, item in enumerate(numba_type) for leaf in leaves(item, [*path, i])]
+        if not isinstance(numba_type, types.Integer | types.Boolean):
+            raise TypingError("the oracle compiles only games whose states are made of integers")
+        return [(numba_type, path)]
+
+    def generate(context, builder, signature, values):
+        words = [
+            context.cast(builder, builder.extract_value(values[0], path), kind, types.int64)
+            for kind, path in leaves(key, [])
+        ]
+        return context.make_tuple(builder, signature.return_type, words)
+
+    return types.UniTuple(types.int64, len(leaves(key, [])))(key), generate

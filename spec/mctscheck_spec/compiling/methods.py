@@ -2,6 +2,8 @@
 
 # mypy: allow-untyped-defs, allow-untyped-calls, allow-untyped-decorators, allow-subclassing-any
 
+from typing import Any
+
 from numba import types
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import lower_builtin, register_jitable
@@ -15,11 +17,11 @@ _calls: dict[object, type] = {}
 """For each registered function, how it is typed when called as a method."""
 
 
-def register(function: object) -> None:
+def register(function: object, options: dict[str, Any] = INLINE) -> None:
     """Let compiled code call `function`, by name or as a method."""
     if function in _calls:
         return
-    register_jitable(**INLINE)(function)
+    register_jitable(**options)(function)
 
     # numba's own overload_method goes by name alone, so all classes would share one signature.
     class Call(AbstractTemplate):
@@ -39,7 +41,7 @@ def register(function: object) -> None:
 
 
 def _no_chance(game, state, action):
-    if len(game):  # Always; the other branch gives the function a return type.
+    if action == action:  # Always; the other branch gives the function a return type.
         raise InputError("chance moves in this game, but it has no method chance(state, action)")
     return 0.0
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from mctscheck_spec.game import InputError
+from mctscheck_spec.checked import is_own
+from mctscheck_spec.compiling.vocabulary import NotCompilable
 
-OWN_PACKAGES = ("mctscheck_spec.", "mctscheck_oracle.", "mctscheck_engine.")
 COMPILER = ("buffers.py", "intrinsics.py", "jit.py", "methods.py", "vocabulary.py")
 
 _as_compiled: dict[Hashable, Any] = {}
@@ -53,8 +53,8 @@ class Sources:
                         helpers.append(method)
             self._functions += [f for f in dict.fromkeys(helpers) if f not in self._functions]
         self.callees = self._functions[1:]
-        self._foreign = [f for f in self._functions if not _is_own(f)]
-        self.built_in = not self._foreign and all(map(_is_own, classes))
+        self._foreign = [f for f in self._functions if not is_own(f)]
+        self.built_in = not self._foreign and all(map(is_own, classes))
         """Only then is the code cached on disk."""
 
     def digest(self, salt: str) -> str:
@@ -72,14 +72,10 @@ class Sources:
         for place, content in now.items():
             if _as_compiled.setdefault(place, content) != content:
                 name = place[1] if isinstance(place, tuple) else getattr(place, "__name__", place)
-                raise InputError(
+                raise NotCompilable(
                     f"{name}(), or a constant that it reads, has changed since it was compiled: "
                     "define the game and its functions anew, or restart Python"
                 )
-
-
-def _is_own(thing: Any) -> bool:
-    return str(thing.__module__).startswith(OWN_PACKAGES)
 
 
 @lru_cache(maxsize=1024)

@@ -5,9 +5,13 @@ from collections.abc import Callable, MutableSequence, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from threading import get_ident, main_thread
-from typing import TypeAlias, TypeVar
+from time import monotonic
+from typing import Any, TypeAlias, TypeVar
+
+from mctscheck_spec.game import InputError
 
 Class = TypeVar("Class", bound=type)
+Value = TypeVar("Value")
 
 Flag: TypeAlias = MutableSequence[int]
 """Asks work to stop; see `stopped`. Once set it stays set."""
@@ -27,12 +31,12 @@ stopped: Callable[[Flag], int] = itemgetter(0)
 """Whether `flag[0]` is set. Compiled, it counts down `flag[1]`, and at 0 lets Ctrl-C in."""
 
 
-def compilable(cls: Class) -> Class:
-    """Mark a NamedTuple, a game or a part of a search, as safe to compile.
+class NotCompilable(InputError):
+    """Compiled code cannot be sure of Python's answer, so the work must run in Python."""
 
-    Compiled integers have 64 bits and overflow silently. A game whose larger sizes would
-    overflow says so with a method `fits_in_words()`.
-    """
+
+def compilable(cls: Class) -> Class:
+    """Mark a NamedTuple, a game or a part of a search, as written for the compiler."""
     if not (issubclass(cls, tuple) and getattr(cls, "_fields", None)):
         raise TypeError(f"@compilable needs a NamedTuple with at least one field, not {cls!r}")
     for name in ("__copy__", "__deepcopy__"):
@@ -57,6 +61,20 @@ def _positions(mask: int) -> tuple[int, ...]:
 _cached_positions = lru_cache(maxsize=4096)(_positions)
 
 
+def same_type(model: Value, value: Value) -> Value:
+    """`value`. The compiler refuses it unless it has the type of `model`, and so never casts it."""
+    return value
+
+
+def tag(key: Any) -> tuple[int, ...]:
+    """An integer, or nested tuples of them, as words of which the first is never 0."""
+    return (1, *_flattened(key)) if isinstance(key, tuple) else (2 * key + 1,)
+
+
+def _flattened(key: Any) -> list[int]:
+    return [word for part in key for word in _flattened(part)] if isinstance(key, tuple) else [key]
+
+
 def span(items: Sequence[int], start: int, stop: int) -> list[int]:
     """A slice of an array. Compiled, a pointer and a length stand for the list."""
     return list(items[start:stop])
@@ -69,6 +87,16 @@ def prefetch(items: Sequence[int], index: int) -> None:
 def new_flag() -> Flag:
     # Long enough to keep two threads' flags on different cache lines.
     return array("q", bytes(128))
+
+
+def set_deadline(flag: Flag, moment: float | None) -> None:
+    """`moment` is a reading of `time.monotonic`, for `is_overdue`."""
+    flag[2] = 0 if moment is None else min(int(1000 * moment), 2**62)
+
+
+def is_overdue(flag: Flag) -> bool:
+    """Compiled code reads no clock, so there it is never true."""
+    return 0 < flag[2] < 1000 * monotonic()
 
 
 def heed_signals(flag: Flag) -> None:

@@ -2,19 +2,16 @@
 
 from typing import Any
 
+from mctscheck_spec.checked import checked
 from mctscheck_spec.game import Game, InputError, State
 from mctscheck_spec.table import Table
 
 
 def starting_state(game: Game[State], state: State | None) -> State:
     """`state`, or the game's start for None."""
-    if not hasattr(game, "actions"):
-        raise InputError(f"{game!r:.60} is not a game. For a built-in one, call load_game(name)")
-    if isinstance(game, type):
-        raise InputError(f"{game.__name__} is a class: pass an instance, {game.__name__}()")
     if isinstance(game, Table) and state is not None and state not in range(len(game.states)):
         raise InputError(f"the table's states are 0 to {len(game.states) - 1}, not {state!r}")
-    return game.initial() if state is None else state
+    return checked(game).initial() if state is None else state
 
 
 def has_chance(game: Any) -> bool:

@@ -7,13 +7,15 @@ from msgspec import Struct
 
 from mctscheck.adapters.loading import load_named
 from mctscheck.adapters.tracebacks import headline, where_raised
+from mctscheck_spec.checked import METHODS, checked
 from mctscheck_spec.game import Game, InputError
 from mctscheck_spec.games import load_game
 from mctscheck_spec.jsonfile import read_json
+from mctscheck_spec.probabilities import intended
 from mctscheck_spec.table import Row, Table
 from mctscheck_spec.validity import require_valid
 
-_METHODS = ("initial", "actions", "apply", "player", "payoff")
+_METHODS = ("initial", *METHODS)
 
 
 class _FileRow(Row, frozen=True, forbid_unknown_fields=True):
@@ -30,6 +32,7 @@ class _File(Struct, forbid_unknown_fields=True):
 
 
 def open_game(text: str) -> Game[Any]:
+    """A game in Python comes back checked: a wrong answer of its raises a GameFault."""
     if text.lower().endswith(".json"):
         return read_table(text)
     location, _, name = text.rpartition(":")
@@ -39,7 +42,7 @@ def open_game(text: str) -> Game[Any]:
         except InputError:
             if not (location.isidentifier() and name.isidentifier()):
                 raise
-    return _from_python(text)
+    return checked(_from_python(text))
 
 
 def read_table(path: str) -> Table:
@@ -49,6 +52,9 @@ def read_table(path: str) -> Table:
         require_valid(table)
     except InputError as error:
         raise InputError(f"cannot read the game {path}: {error}") from None
+    except MemoryError:
+        del file  # Even the message needs room.
+        raise InputError(f"cannot read the game {path}: there is not enough memory") from None
     return table
 
 
@@ -73,7 +79,8 @@ def _numbered(file: _File) -> Table:
         due |= dict.fromkeys(successors, -(row.player or -1))
         fields = {name: getattr(row, name) for name in Row.__struct_fields__}
         actions = row.actions or tuple(range(len(successors)))
-        rows.append(fields | {"actions": actions, "successors": successors})
+        odds = intended(row.chance) if row.chance else ()
+        rows.append(fields | {"actions": actions, "successors": successors, "chance": odds})
     for state, fields in enumerate(rows):
         if fields["player"] is None:
             fields["player"] = due.get(state, 1)

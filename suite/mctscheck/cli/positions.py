@@ -1,5 +1,6 @@
 """What `solve` and `search` share: naming a position, and describing it."""
 
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -24,6 +25,7 @@ def position(name: str | None, own_game: str | None, moves: str) -> Iterator[tup
     """The game and the state after `moves`. An exception in the game's code is the user's."""
     from mctscheck.adapters.own_game import open_game
     from mctscheck.adapters.tracebacks import headline, where_raised
+    from mctscheck_spec.checked import unchecked
 
     if (name is None) == (own_game is None):
         raise InputError("name one game, such as stones, tictactoe or --game FILE.py:NAME")
@@ -32,8 +34,11 @@ def position(name: str | None, own_game: str | None, moves: str) -> Iterator[tup
         yield game, _after(game, moves)
     except (InputError, BrokenPipeError):
         raise
+    except MemoryError as error:
+        traceback.clear_frames(error.__traceback__)  # They hold what filled the memory.
+        raise InputError("the memory ran out: start later in the game, or search less") from None
     except Exception as error:
-        if type(game).__module__.startswith("mctscheck_spec."):
+        if unchecked(game) is game:
             raise
         lines = [f"the game caused {headline(error)}", *where_raised(error)]
         raise InputError("\n  ".join(lines)) from None

@@ -2,7 +2,7 @@
 
 from itertools import count
 from math import isnan, nan
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import click
 
@@ -58,7 +58,7 @@ def _draw(game: Game[Any], root_state: Any, root: Node, view: int, plies: int) -
         actions = game.actions(state)
         value = view * _value(game, state) if solvable or not actions else nan
         children = tuple(
-            drawn(child, game.apply(state, child.action or 0), plies - 1, not isnan(value))
+            drawn(child, game.apply(state, cast(int, child.action)), plies - 1, not isnan(value))
             for child in (node.children if plies else None) or ()
         )
         mover: Literal["you", "opponent", "chance", "end"] = "end"

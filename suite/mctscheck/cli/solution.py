@@ -18,6 +18,10 @@ SMALL = 20_000
 """Positions up to which the expectation under random play is worked out unasked."""
 
 SECONDS_BETWEEN_LINES = 2
+_HIDDEN = (
+    "The mover uses only what it observes, and follows one plan that the opponent knows. "
+    "Where bluffing pays, the Nash value is better for the mover."
+)
 _CLEAR_LINE = "\x1b[K"
 
 
@@ -29,7 +33,7 @@ def show_solution(
         if whole or depth is not None:
             raise InputError("a game with hidden information takes neither --all nor --depth")
         hidden = solve_hidden(game, state, max_positions=max_positions)
-        say(_verdict(hidden.value, hidden.best) + "\nThe mover uses only what it observes.")
+        say(_verdict(hidden.value, hidden.best) + "\n" + _HIDDEN)
         return
     with closing(_Progress()) as progress:
         options: Options = {"max_positions": max_positions, "progress": progress}
