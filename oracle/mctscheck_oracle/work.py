@@ -77,10 +77,11 @@ class Work:
             self._loop_game, self.memo = self.game, DictMemo()
             return self.run(state, task)
         except MemoryError:
-            stored, self.memo = self.memo.positions(), NoMemo()
+            del self.memo  # Even the message needs room.
+        self.memo = DictMemo()
         raise TooLarge(
-            f"the game is too large to solve in this machine's memory, which ran out after "
-            f"{stored:,} positions: start from a later position"
+            "the game is too large to solve in this machine's memory, which ran out: "
+            "start from a later position"
         )
 
     def _run(self, state: Any, task: Any) -> Pair:

@@ -93,3 +93,10 @@ def test_a_long_solve_shows_progress(monkeypatch):
 def test_bad_input_exits_2_with_its_cause(arguments, cause):
     done = solve(*arguments)
     assert done.exit_code == 2 and cause in done.output
+
+
+def test_running_out_of_memory_exits_2(run_cli, tmp_path):
+    (tmp_path / "mine.py").write_text(GAME.format(payoff="len(bytes(2**62))"))
+    for command in ("solve", "search"):
+        done = run_cli(command, "--game", "mine.py:Game")
+        assert done.returncode == 2 and "ran out" in done.stderr

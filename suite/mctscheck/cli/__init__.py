@@ -33,6 +33,10 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             sys.exit(INTERRUPTED)
+        except MemoryError:
+            pass  # Leaving this block frees the frames that hold what filled the memory.
+        click.echo("Error: the memory ran out. Use a smaller game, or a later position", err=True)
+        sys.exit(NOTHING_CHECKED)
 
 
 @click.group(

@@ -1,6 +1,5 @@
 """What `solve` and `search` share: naming a position, and describing it."""
 
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -32,11 +31,8 @@ def position(name: str | None, own_game: str | None, moves: str) -> Iterator[tup
     game = open_game(name or own_game or "")
     try:
         yield game, _after(game, moves)
-    except (InputError, BrokenPipeError):
+    except (InputError, BrokenPipeError, MemoryError):
         raise
-    except MemoryError as error:
-        traceback.clear_frames(error.__traceback__)  # They hold what filled the memory.
-        raise InputError("the memory ran out: start later in the game, or search less") from None
     except Exception as error:
         if unchecked(game) is game:
             raise
