@@ -136,7 +136,7 @@ class BuiltProbes(ProbeSource):
         for index, last in enumerate([*lasts, after(150, [1, 1, -1])]):
             sketch = buried(last, PLAYOUT_FREE_PLIES + index % 2)
             position = Position(from_sketch(sketch, rng.choice(SEATS), rng))
-            iterations = _PLAYOUTS if last in lasts else 2 * PLAYOUT_FREE_PLIES
+            iterations = _PLAYOUTS if last in lasts else 6 * PLAYOUT_FREE_PLIES
             found.append(Search(position, iterations, rng.randrange(SEEDS)))
         return found
 

@@ -77,7 +77,8 @@ def _playout_games(subject: Subject) -> list[Search]:
 
 def _playouts(subject: Subject, search: Search) -> list[Playouts]:
     habits = subject.habits
-    if habits.merges_lines and not habits.varies:
+    height = facts_of(search.position.game).below(search.position.state).height
+    if habits.merges_lines and not habits.varies and search.iterations >= height:
         # Such a tree gets deep fast, and in one long search it would steer the counted choices.
         raise Unjudged("use the seed, so that many short searches can be compared")
     runs = unsteered_playouts(subject.observer, search, varies=habits.varies)
