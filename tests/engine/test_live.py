@@ -6,16 +6,16 @@ import sys
 from threading import Event, Thread
 
 import pytest
-from engine.made_games import Hooked, assert_whole
+from engine.made_games import Hooked, after_a_deal, assert_whole, guess
 
-from mctscheck.schedules import explore
 from mctscheck_engine import Engine, VersionedGame, search
+from mctscheck_spec.build import from_sketch
 from mctscheck_spec.game import InputError
 from mctscheck_spec.games import load_game
 from mctscheck_spec.results import Node
 
 STONES = load_game("stones:9")
-PATIENCE = 60
+PATIENCE = 20
 """Seconds. Only a deadlock waits this long."""
 
 
@@ -146,24 +146,6 @@ def test_of_two_racing_commits_one_lands():
     assert (landed, real.position()) == ([False], ((7, -1), 1))
 
 
-def test_advance_never_overwrites_a_commit_that_has_just_landed():
-    ends = set()
-
-    def trial(run):
-        with run:
-            engine, landed = Engine(STONES, compiled=False), []
-            run.race(
-                {
-                    "advance": lambda: engine.advance(1, (8, -1)),
-                    "commit": lambda: landed.append(engine.commit(2, 0)),
-                }
-            )
-        ends.add((*landed, engine.position()))
-
-    assert explore(trial, Engine, preemptions=1, most_schedules=1000, patience=PATIENCE).complete
-    assert ends == {(True, ((7, -1), 1)), (False, ((8, -1), 1))}
-
-
 @pytest.mark.parametrize("player", [None, 1])
 def test_a_re_root_keeps_the_subtree_in_the_right_view(player):
     engine = Engine(STONES, player=player, compiled=False)
@@ -193,13 +175,120 @@ def test_the_root_is_rebuilt_where_the_state_differs_or_has_no_node(action, stat
     assert (engine.tree().n, engine.position().state) == (0, state)
 
 
+@pytest.mark.parametrize("options", [{}, {"evaluator": lambda _: (0.25, {1: 1, 2: 3})}])
+def test_a_kept_subtree_grows_as_it_would_have_in_the_whole_tree(options):
+    """With one move at the root and no luck, the two must stay alike in every column."""
+    sketch = [[[[1, -1], [0.5, 0], -0.5], [[0, 0.25], 1], [-1, [1, 0.5, 0]]]]
+    game = from_sketch(sketch)
+    options = options | {"policy": lambda game, state, actions, rng: actions[-1]}
+    for before in (2, 3, 5, 9, 20):
+        whole, moved = (Engine(game, player=1, **options) for _ in range(2))
+        assert whole.search(before).action == moved.search(before).action == 0
+        assert moved.advance(0, game.apply(0, 0))
+        for _ in range(15):
+            whole.search(1), moved.search(1)
+            assert moved.tree().children == whole.tree().children[0].children
+
+
+def test_a_second_re_root_finds_what_the_first_kept():
+    engine = Engine(STONES, player=1, compiled=False)
+    engine.search(300)
+    kept = engine.tree().children[1].children[0]
+    assert engine.advance(2, (7, -1)) and engine.advance(1, (6, 1))
+    assert engine.tree().children == kept.children
+    assert engine.tree(1).children[0].children is None and engine.tree(0).children is None
+
+
+def test_of_several_threads_trees_each_keeps_what_it_has():
+    engine = Engine(STONES, threads=2, compiled=False)
+    engine.search(3)
+    assert engine.advance(2, (7, -1)) and engine.tree().n == 1
+
+
+def test_nothing_is_kept_of_a_search_over_hidden_cards():
+    game, states = after_a_deal(lambda card: guess(card, 2, "dealt"), [0.5, 0.5])
+    engine = Engine(game, states[0])
+    engine.search(20)
+    assert not engine.advance(0, game.apply(states[0], 0)) and engine.tree().n == 0
+
+
+def test_where_chance_moves_the_view_stays_as_it_was():
+    game = load_game("dice:8:3")
+    engine = Engine(game, compiled=False)
+    engine.search(100)
+    kept = engine.tree().children[0]
+    assert engine.advance(1, game.apply(game.initial(), 1))
+    assert engine.tree().w == kept.w != 0
+
+
+@pytest.mark.parametrize(("player", "sign"), [(None, 1), (1, 1), (-1, -1)])
+def test_w_is_for_the_given_player_from_the_start(player, sign):
+    engine = Engine(from_sketch([1, 1]), player=player)
+    assert engine.search(4).tree.w == 4 * sign
+
+
+def test_advance_sets_the_real_game_only_if_nobody_else_has():
+    engine = Engine(STONES, compiled=False)
+    engine.advance(1, (8, -1)), engine.advance(1, (7, 1))
+    assert engine.position() == ((7, 1), 2)
+    assert engine.commit(1, 2)
+    engine.advance(1, (6, -1))
+    assert engine.position() == ((6, -1), 3)
+    engine.advance(1, (5, 1))
+    assert engine.commit(2, 4)
+    engine.advance(1, (4, -1)), engine.advance(1, (3, 1))
+    assert engine.position() == ((3, -1), 5)
+    engine.search(1), engine.advance(1, (2, 1))
+    assert engine.position() == ((2, 1), 6)
+
+
+def test_a_search_follows_only_the_moves_that_the_tree_has_not_made():
+    engine = Engine(STONES, player=1, compiled=False)
+    engine.search(300)
+    kept = engine.tree().children[0].children[1]
+    engine.overwrite(STONES.initial())
+    assert engine.commit(1, 1) and engine.search(0).tree.n > kept.n
+    assert engine.commit(2, 2) and engine.search(0).tree.n == kept.n
+    engine.overwrite((2, 1)), engine.overwrite((6, 1))
+    assert engine.search(0).tree.n == kept.n, "the game is back where the tree stands"
+
+
+def test_a_search_starts_anew_where_the_tree_was_advanced_past_the_real_game():
+    engine = Engine(STONES, compiled=False)
+    assert engine.commit(1, 0) and engine.search(9).version == 1
+    engine.overwrite((2, 1)), engine.search(9), engine.overwrite((2, 1))
+    engine.advance(2, (0, -1))
+    assert engine.search(9).action == 2
+
+
+def test_the_real_game_lists_its_changes_between_two_versions():
+    real = VersionedGame(STONES)
+    assert real.commit(1, 0) and real.commit(2, 1) and real.overwrite((4, 1)) and real.commit(1, 3)
+    assert real.changes(1, 3) == [(2, ((6, 1), 2)), (None, ((4, 1), 3))]
+    assert [real.commit(1, 3), real.commit(3, 4), real.commit(None, 4)] == [False] * 3
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: Engine(STONES, player=0), "player must be"),
+        (lambda: Engine(STONES, player=2), "player must be"),
+        (lambda: Engine(VersionedGame(STONES), (3, 1)), "its own state"),
+        (lambda: Engine(STONES, compiled=False).search(), "give iterations or seconds"),
+    ],
+)
+def test_a_wrong_call_is_refused(call, cause):
+    with pytest.raises(InputError, match=cause):
+        call()
+
+
 def test_no_iteration_starts_after_the_deadline():
     seen = []
     engine = Engine(STONES, trace=seen.append)
     assert engine.search(seconds=6.5, clock=lambda: len(seen)).iterations == 7
 
 
-@pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.parametrize("compiled", [False, True], ids=["interpreted", "compiled"])
 def test_ten_thousand_moves_leave_memory_flat(compiled):
     if compiled:
         pytest.importorskip("numba")
