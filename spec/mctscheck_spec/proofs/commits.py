@@ -218,7 +218,7 @@ def _in_every_run(model: Commits, safe: Safety) -> Argument:
 @theorem(
     "protocol.atomic",
     "Each commit and overwrite takes effect in one step, exactly as it would if the calls came "
-    "one at a time. A call that runs alone returns, and leaves the lock free.",
+    "one at a time. None returns with the lock, and one that runs alone does return.",
     Commits,
     NoLock,
     ComparesOnlyBeforeLocking,
@@ -238,7 +238,11 @@ def atomic(model: Commits) -> Argument:
             new.answer == choose(wanted.landed, LANDED, REJECTED),
             same(new.position, wanted.position),
         )
-        return choose(old.answer == new.answer, _keeps_position(before, after), takes_effect)
+        keeps_the_lock = all_of(_has_lock(before), negation(_has_lock(after)), new.locked)
+        return all_of(
+            choose(old.answer == new.answer, _keeps_position(before, after), takes_effect),
+            negation(keeps_the_lock),
+        )
 
     yield from _in_every_run(model, safe)
     call, position = _THREADS[0].call, _THREADS[0].caller.position
