@@ -58,7 +58,14 @@ Operation = Literal[
     "illegal",
     "overtake",
     "race",
+    "interleave_commits",
+    "interleave_cancel",
+    "cancel_at_once",
 ]
+EXPLORING: frozenset[Operation] = frozenset(
+    {"interleave_commits", "interleave_cancel", "cancel_at_once"}
+)
+"""The operations that try many schedules of their threads."""
 
 
 class Step(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -15,25 +15,26 @@ from mctscheck.schedules import explore
 from mctscheck_engine import Engine, VersionedGame, live, loop, ownership
 from mctscheck_spec.build import from_sketch
 from mctscheck_spec.model import cancels, commits
-from mctscheck_spec.model.sequential import Versioned, play_of
+from mctscheck_spec.model.sequential import Play, Versioned
 from mctscheck_spec.proofs import cancels as cancel_proofs
 from mctscheck_spec.proofs import commits as commit_proofs
 
 STONES = load_game("stones:9")
 START = STONES.initial()
+PLAY = Play(lambda state, action: action in STONES.actions(state), STONES.apply)
 CALLS = {
     "commit 1": commits.Call(False, 1, 0, None),
     "commit 2": commits.Call(False, 2, 0, None),
     "commit ahead": commits.Call(False, 1, 1, None),
     "illegal": commits.Call(False, 3, 0, None),
-    "overwrite alike": commits.Call(True, None, None, START),
-    "overwrite": commits.Call(True, None, None, (2, -1)),
+    "overwrite alike": commits.Call(True, 0, None, START),
+    "overwrite": commits.Call(True, 0, None, (2, -1)),
 }
 
 
 def every_schedule(trial, subject, preemptions, is_watched):
     bounds = {"preemptions": preemptions, "most_schedules": 10_000, "patience": 5}
-    assert explore(trial, subject, is_watched=is_watched, **bounds).complete
+    assert explore(trial, subject, is_watched=is_watched, **bounds).preemptions == preemptions
 
 
 def broken(module):
@@ -104,14 +105,14 @@ def commit_logs():
 
 def model_logs(model, calls):
     """The same, of every interleaving of the model's steps."""
-    play, found = play_of(STONES), set()
+    found = set()
     begun = tuple(model.begin(Versioned(START, 0), False, call) for call in calls)
     pending = [((), begun)]
     for log, callers in pending:
         if all(caller.stage == commits.RETURNED for caller in callers):
             found.add((log, tuple(caller.answer == commits.LANDED for caller in callers)))
         for turn, caller in enumerate(callers):
-            if len(log) < 12 and (after := model.step(play, caller, calls[turn])) != caller:
+            if len(log) < 12 and (after := model.step(PLAY, caller, calls[turn])) != caller:
                 other = callers[1 - turn]._replace(position=after.position, locked=after.locked)
                 both = (other, after) if turn else (after, other)
                 pending.append(((*log, (turn, caller.stage, after.position)), both))

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from calibration.common import examine, failures
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
@@ -51,3 +52,11 @@ def test_random_steps_alone_find_a_fault(name, rule):
     with pytest.raises(RuleBroken) as caught:
         run_machine(f"catalogue.live.{name}")
     assert caught.value.failure.rule == rule
+
+
+@pytest.mark.parametrize(
+    ("name", "first"), [("AlsoAttachesEarly", "cancel.atomic"), ("AlsoCountsTwice", "tree.values")]
+)
+def test_random_steps_go_on_after_a_failure_and_blame_nothing_sound(name, first):
+    report = examine(f"catalogue.live.two_faults:{name}", only=[first, "commit.legal"])
+    assert set(failures(report)) == {first, "commit.stale"}

@@ -5,9 +5,8 @@ holds every engine's threads to it.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from mctscheck_spec.game import Game
 from mctscheck_spec.model.logic import Term, all_of, choose
 
 
@@ -17,13 +16,6 @@ class Play(NamedTuple):
     legal: Callable[[Term, Term], Term]
     apply: Callable[[Term, Term], Term]
     """It is also asked about illegal actions, and may then return anything."""
-
-
-def play_of(game: Game[Any]) -> Play:
-    def legal(state: Term, action: Term) -> bool:
-        return action in game.actions(state)
-
-    return Play(legal, lambda s, action: game.apply(s, action) if legal(s, action) else None)
 
 
 class Versioned(NamedTuple):

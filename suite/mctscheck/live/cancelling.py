@@ -19,7 +19,7 @@ def cancelled_search(session: Session, budget: int, call: int) -> tuple[object, 
     if session.offers(Need.BACKGROUND):
         return _Background(session, call).run(budget)
     wire = Tripwire(call, lambda: session.live.cancel())
-    with _early_trouble_excused(session, wire), session.calling("cancel.answer", budget, wire):
+    with early_trouble_excused(session, wire), session.calling("cancel.answer", budget, wire):
         if session.offers(Need.THREADS):
             return session.live.search(budget), wire
         wire.landed = True
@@ -29,7 +29,7 @@ def cancelled_search(session: Session, budget: int, call: int) -> tuple[object, 
 
 
 @contextmanager
-def _early_trouble_excused(session: Session, wire: Tripwire) -> Iterator[None]:
+def early_trouble_excused(session: Session, wire: Tripwire) -> Iterator[None]:
     """An exception with no iteration complete is a budget of 0 again: move.fallback's business."""
     try:
         yield
@@ -59,7 +59,7 @@ class _Background:
     def run(self, budget: int) -> tuple[object, Tripwire]:
         session = self._session
         session.answers = self._answers
-        with self._catching_errors(), _early_trouble_excused(session, self._wire):
+        with self._catching_errors(), early_trouble_excused(session, self._wire):
             with session.calling("cancel.quiescent", budget, self._hook):
                 try:
                     session.live.start(budget, self._answer)

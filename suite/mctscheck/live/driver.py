@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from mctscheck.cases import Operation, Search, Step
 from mctscheck.infer.subject import Subject
-from mctscheck.live import committing, moving, searching
+from mctscheck.live import committing, moving, racing_cancels, racing_commits, searching
 from mctscheck.live.cancelling import require_one_answer
+from mctscheck.live.opening import open_engine
 from mctscheck.live.session import Session
-from mctscheck.live.versions import real_position
 from mctscheck.observe.failures import RuleBroken
 from mctscheck_spec.game import CHANCE
 from mctscheck_spec.needs import Need
@@ -21,6 +21,11 @@ def _goes_on(session: Session) -> bool:
 
 def _player_moves(session: Session) -> bool:
     return _goes_on(session) and session.position.mover != CHANCE
+
+
+def _is_at_start(session: Session) -> bool:
+    """A race makes its own engines, at the start."""
+    return _player_moves(session) and session.position == session.start.position
 
 
 def _converges(session: Session) -> bool:
@@ -49,16 +54,22 @@ _KINDS: dict[Operation, _Kind] = {
     "illegal": _Kind(committing.illegal, lambda _: True, (Need.VERSIONS,)),
     "overtake": _Kind(committing.overtake, _player_moves, (Need.VERSIONS, Need.THREADS)),
     "race": _Kind(committing.race, _goes_on, (Need.VERSIONS, Need.THREADS)),
+    "interleave_commits": _Kind(
+        racing_commits.interleave_commits, _is_at_start, (Need.VERSIONS, Need.THREADS)
+    ),
+    "interleave_cancel": _Kind(
+        racing_cancels.interleave_cancel, _is_at_start, (Need.CANCEL, Need.THREADS)
+    ),
+    "cancel_at_once": _Kind(
+        racing_cancels.cancel_at_once, _is_at_start, (Need.BACKGROUND, Need.THREADS)
+    ),
 }
 
 
 def open_session(subject: Subject, start: Search) -> Session:
     session = Session(subject, start)
     with _telling(session):
-        with session.calling("engine.answers"):
-            session.live = subject.harness.engine.open(session.game, start.position, start.seed)
-        if session.offers(Need.VERSIONS):
-            session.versions.append(real_position(session)[1])
+        open_engine(session)
     return session
 
 

@@ -18,6 +18,7 @@ from hypothesis.stateful import (
 
 from mctscheck.cases import Operation, Position, Search, Step
 from mctscheck.infer.subject import Subject
+from mctscheck.live.blocking import Blocked, blocked_by
 from mctscheck.live.driver import open_session, possible, take
 from mctscheck.live.scripted import judge_steps
 from mctscheck.live.session import Abandoned, Session
@@ -66,7 +67,7 @@ def _step(operation: Operation, **numbers: strategies.SearchStrategy[int]) -> Ca
     def step(self: "LiveMachine", **drawn: int) -> None:
         self.take(Step(operation, **drawn))
 
-    allowed = precondition(lambda self: self.session and possible(self.session, operation))
+    allowed = precondition(lambda self: self.can_take(operation))
     ruled: Callable[..., None] = allowed(rule(**numbers)(step))  # type: ignore[call-overload]
     return ruled
 
@@ -76,6 +77,7 @@ class LiveMachine(RuleBasedStateMachine):
 
     subject: Subject
     cases: Counter[str]
+    blocked = Blocked()
     session: Session | None = None
 
     search = _step("search", iterations=_iterations)
@@ -92,6 +94,11 @@ class LiveMachine(RuleBasedStateMachine):
     overtake = _step("overtake", iterations=_iterations, pick=_picks, call=_calls)
     race = _step("race", pick=_picks, call=strategies.integers(1, 2))
 
+    def can_take(self, operation: Operation) -> bool:
+        if self.session is None or operation in self.blocked.operations:
+            return False
+        return possible(self.session, operation)
+
     def open(self, start: Search) -> None:
         self.teardown()
         self.session = open_session(self.subject, self.subject.observer.as_played(start))
@@ -105,14 +112,16 @@ class LiveMachine(RuleBasedStateMachine):
         except Abandoned:
             self.open(session.start)
         except RuleBroken as error:
-            if not error.failure.statistical or error.failure.case is None:
-                raise
-            judge_steps(self.subject, error.failure.case)
+            if error.failure.rule not in self.blocked.rules:
+                if not error.failure.statistical or error.failure.case is None:
+                    raise
+                judge_steps(self.subject, error.failure.case)
             self.open(session.start)
 
     def teardown(self) -> None:
         if self.session:
-            self.cases.update({r: n for r, n in self.session.arose.items() if r in LIVE_RULES})
+            judged = LIVE_RULES - self.blocked.rules
+            self.cases.update({r: n for r, n in self.session.arose.items() if r in judged})
 
 
 def machine_for(subject: Subject, cases: Counter[str]) -> type[LiveMachine]:
@@ -127,11 +136,13 @@ def machine_for(subject: Subject, cases: Counter[str]) -> type[LiveMachine]:
     return Machine
 
 
-def drive(subject: Subject, share: int, cases: Counter[str]) -> None:
+def drive(subject: Subject, share: int, cases: Counter[str], broken: frozenset[str]) -> None:
     # Hypothesis draws constants from imported modules, so they must not depend on earlier tasks.
     load_checks()
 
     class Machine(machine_for(subject, cases)):  # type: ignore[misc]
+        blocked = blocked_by(broken)
+
         def take(self, step: Step) -> None:
             try:
                 super().take(step)

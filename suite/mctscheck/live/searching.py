@@ -14,7 +14,7 @@ from mctscheck.rules import move, rollout
 from mctscheck.rules.scripts import LONG_PLAYOUT
 from mctscheck_spec.needs import Need
 
-_CALLS_AFTER_A_CANCEL = 200
+CALLS_AFTER_A_CANCEL = 200
 _TICK = 1e-3
 """Of the limit, for each look at the clock: a search that calls no game still ends."""
 
@@ -58,7 +58,7 @@ def cancel(session: Session, step: Step) -> None:
             session.subject.harness.effects["cancels inside a playout"] += 1
     if facts_of(session.game.table).below(session.position.state).height >= LONG_PLAYOUT:
         session.note("cancel.prompt", "cancels in a long playout")
-        if wire.calls_after > _CALLS_AFTER_A_CANCEL:
+        if wire.calls_after > CALLS_AFTER_A_CANCEL:
             raise broken(
                 f"the search made {wire.calls_after} more game calls after the cancel",
                 rule="cancel.prompt",

@@ -17,6 +17,9 @@ _WORDS: dict[Operation, str] = {
     "illegal": "Commit an illegal action.",
     "overtake": "Search {iterations} iterations, and change the state meanwhile.",
     "race": "Commit twice at one version, the second in game call {call} of the first.",
+    "interleave_commits": "Call the real game from two threads, in every order of their lines.",
+    "interleave_cancel": "Cancel a search from another thread, at each of its lines in turn.",
+    "cancel_at_once": "Start a search, and cancel it before its thread has run a line.",
 }
 
 

@@ -10,11 +10,17 @@ from mctscheck.observe.reading import describe, malformed
 from mctscheck_spec.model import sequential
 from mctscheck_spec.needs import Need
 
+PLAY = sequential.Play(
+    lambda position, action: action in position.actions,
+    lambda position, action: position.after(action) if action in position.actions else None,
+)
+"""The game's rules as the model takes them. Its states are the suite's Positions."""
+
 
 def commit(session: Session, action: int, version: int) -> None:
     """Commit, and require what the proved model does with the same ticket."""
-    real = sequential.Versioned(session.position.state, session.versions[-1])
-    wanted = sequential.commit(sequential.play_of(session.game.table), real, action, version)
+    real = sequential.Versioned(session.position, session.versions[-1])
+    wanted = sequential.commit(PLAY, real, action, version)
     rule = "commit.stale" if action in session.position.actions else "commit.legal"
     with session.calling(rule):
         landed = bool(session.live.commit(action, version))
@@ -42,6 +48,10 @@ def overwrite(session: Session, place: Position) -> None:
 def real_position(session: Session) -> tuple[Any, int]:
     with session.calling("engine.answers"):
         position = session.live.position()
+    return as_position(position)
+
+
+def as_position(position: Any) -> tuple[Any, int]:
     try:
         state, version = position
     except (TypeError, ValueError):

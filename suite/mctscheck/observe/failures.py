@@ -68,6 +68,10 @@ class Symptom(Enum):
     REJECTED_COMMIT_HAD_EFFECT = auto()
     REAL_GAME_ELSEWHERE = auto()
     VERSION_CAME_BACK = auto()
+    CALLS_OVERLAP = auto()
+    DEADLOCK = auto()
+    CANCEL_RETURNS_EARLY = auto()
+    EARLY_CANCEL_LOST = auto()
 
     # In the user's game.
     UNHASHABLE_STATE = auto()

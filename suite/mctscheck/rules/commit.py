@@ -1,6 +1,6 @@
 """commit.*: what may be played into the real game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mctscheck.cases import Step
 from mctscheck.infer.subject import Subject
@@ -19,6 +19,13 @@ def _stale(subject: Subject) -> Iterator[Script]:
             yield position, [search(4), Step("play"), stale, search(4)]
             yield position, [MOVE, _BACK, stale, MOVE, _BACK, stale]
             yield position, [Step("overtake", 4, pick, call=pick + 1), search(4), Step("play")]
+    yield from _interleaved(subject, range(1, 5))
+
+
+def _interleaved(subject: Subject, races: Iterable[int]) -> Iterator[Script]:
+    """live/racing_commits.py lists the races. The first is of two commits."""
+    for position in subject.probes.level()[:1]:
+        yield from ((position, [Step("interleave_commits", pick=race)]) for race in races)
 
 
 def _illegal(subject: Subject) -> Iterator[Script]:
@@ -32,6 +39,7 @@ def _races(subject: Subject) -> Iterator[Script]:
     for position in subject.probes.level():
         for call in range(1, 5):
             yield position, [Step("race", call=call), search(4), Step("race", pick=1, call=call)]
+    yield from _interleaved(subject, [0])
 
 
 on_steps("commit.stale", _stale)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from mctscheck.adapters.engines import Source
 from mctscheck.declarations import Declarations
+from mctscheck.live.blocking import blocked_by
 from mctscheck.options import Options
 from mctscheck.reports.records import Convergence, Report, Run
 from mctscheck.running.pool import Pool
@@ -79,14 +80,15 @@ class Examination:
         return tasks
 
     def _drives(self, rules: Sequence[str], broken: dict[str, RuleFailure]) -> list[Task]:
-        """Random steps on an engine that is known to fail would only meet that fault again."""
+        """Random steps, if they can still judge one of `rules`."""
         loaded = self._pool.loaded
-        if not (loaded and loaded.offers) or LIVE_RULES.isdisjoint(rules):
+        # To meet a hang again would cost another time-out.
+        if not (loaded and loaded.offers) or any(found.silent for found in broken.values()):
             return []
-        waived = loaded.declarations.waive
-        if any(self._fails(rule) and rule not in waived for rule in broken):
+        judged = LIVE_RULES.intersection(rules) - blocked_by(broken).rules
+        if not judged or (broken and all(RULES[r].needs[0] not in loaded.offers for r in judged)):
             return []
-        return list(map(Drive, range(_SHARES[self.options.effort])))
+        return [Drive(share, frozenset(broken)) for share in range(_SHARES[self.options.effort])]
 
     def _run(self, more: Sequence[Task], tasks: list[Task]) -> None:
         tasks += more

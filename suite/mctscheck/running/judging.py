@@ -1,6 +1,6 @@
 """Judging one case: observe the engine, and hand what was seen to the rule's judge."""
 
-from mctscheck.cases import Case
+from mctscheck.cases import EXPLORING, Case
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.failures import RuleBroken
 from mctscheck.rules.registry import check_of
@@ -26,4 +26,6 @@ def judge(subject: Subject, case: Case) -> int:
 
 
 def shrinks(case: Case) -> bool:
+    if any(step.operation in EXPLORING for step in case.steps):
+        return False  # Its schedule already has the fewest preemptions.
     return (bool(case.steps) and case.rule not in LIVE_RULES) or check_of(case.rule).shrinks

@@ -25,10 +25,10 @@ def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
         match task:
             case Judge(rule):
                 _judge_rule(subject, rule, cases)
-            case Drive(share):
+            case Drive(share, broken):
                 from mctscheck.live.machine import drive
 
-                drive(subject, share, cases)
+                drive(subject, share, cases, broken)
             case Survey():
                 outcome = Outcome(inferred=_survey(subject))
             case Compare():

@@ -35,6 +35,8 @@ class Drive(Struct, frozen=True):
     """One share of the state machine's runs."""
 
     share: int
+    broken: frozenset[str] = frozenset()
+    """The rules that are already known to be broken."""
 
 
 class Survey(Struct, frozen=True):

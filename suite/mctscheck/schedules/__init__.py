@@ -6,7 +6,7 @@ This package knows nothing of games or engines.
 """
 
 from mctscheck.schedules.exploring import Coverage, explore
-from mctscheck.schedules.run import Deadlock, Run
+from mctscheck.schedules.run import Deadlock, Run, unwatched
 from mctscheck.schedules.telling import line_by_line
 
-__all__ = ["Coverage", "Deadlock", "Run", "explore", "line_by_line"]
+__all__ = ["Coverage", "Deadlock", "Run", "explore", "line_by_line", "unwatched"]

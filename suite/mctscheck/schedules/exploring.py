@@ -8,7 +8,7 @@ from types import FrameType
 from typing import NamedTuple
 
 from mctscheck.schedules.primitives import cooperative
-from mctscheck.schedules.run import Run, Switch
+from mctscheck.schedules.run import Run, Switch, preemptions_in
 
 _OURS = {"mctscheck", "mctscheck_oracle", "mctscheck_spec"}
 _COST_OF_A_STALL = 20
@@ -17,8 +17,8 @@ _COST_OF_A_STALL = 20
 
 class Coverage(NamedTuple):
     schedules: int
-    complete: bool
-    """Whether none within the bound on preemptions was left untried."""
+    preemptions: int
+    """Every schedule with up to so many was tried. It is -1 if even one with none was left."""
 
 
 def is_under_test(frame: FrameType) -> bool:
@@ -53,7 +53,7 @@ def explore(
     with cooperative([*classes, *modules]):
         while pending and spent < most_schedules:
             schedule = pending.popleft()
-            may_preempt = sum(switch.preempts for switch in schedule) < preemptions
+            may_preempt = preemptions_in(schedule) < preemptions
             # A busy machine can make a thread look away. It hardly does so twice in a row.
             for _ in range(2):
                 trial(run := Run(schedule, is_watched, may_preempt, patience))
@@ -63,4 +63,4 @@ def explore(
             tried += 1
             pending.extend((*schedule, each) for each in run.branches if each.preempts)
             pending.extendleft((*schedule, each) for each in run.branches if not each.preempts)
-    return Coverage(tried, not pending)
+    return Coverage(tried, preemptions_in(pending[0]) - 1 if pending else preemptions)

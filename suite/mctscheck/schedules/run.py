@@ -3,7 +3,8 @@
 import gc
 import sys
 from collections import Counter, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from math import inf
 from threading import Thread, get_ident
 from time import monotonic
@@ -17,7 +18,8 @@ VISITS = 2
 
 _LONGEST_TURN = 3_000
 """Lines after which a thread lets the others run. It may be spinning until one of them acts."""
-_LINES_KEPT = 10_000
+_LONGEST_RACE = 20_000
+"""Lines after which a race ends with its calls, though another thread runs on."""
 
 RUNS: dict[int, tuple["Run", Member]] = {}
 """By thread identity: the run in which that thread takes turns."""
@@ -33,6 +35,10 @@ class Switch(NamedTuple):
     preempts: bool
 
 
+def preemptions_in(schedule: tuple[Switch, ...]) -> int:
+    return sum(switch.preempts for switch in schedule)
+
+
 class Line(NamedTuple):
     thread: str
     code: CodeType
@@ -41,6 +47,21 @@ class Line(NamedTuple):
 
 class Deadlock(BaseException):
     """Every thread waits for another. It is no Exception, so that it passes the code under test."""
+
+
+@contextmanager
+def _tracing(tracer: Callable[..., Any] | None) -> Iterator[None]:
+    outer = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        yield
+    finally:
+        sys.settrace(outer)
+
+
+def unwatched() -> AbstractContextManager[None]:
+    """Around calls that are no part of the race: no thread is preempted in them."""
+    return _tracing(None)
 
 
 class Run:
@@ -56,7 +77,7 @@ class Run:
         self.schedule = schedule
         self.branches: list[Switch] = []
         """The switches that could have been made after the schedule's last."""
-        self.lines: deque[Line] = deque(maxlen=_LINES_KEPT)
+        self.lines: deque[Line] = deque(maxlen=_LONGEST_RACE)
         self.errors: list[BaseException] = []
         """What ended any thread but the first."""
         self._forced = {switch.point: switch.thread for switch in schedule}
@@ -81,6 +102,7 @@ class Run:
         for identity, (run, _member) in list(RUNS.items()):
             if run is self:
                 RUNS.pop(identity, None)
+        self._racing = False
         self._turns.finish()
         if self._collects:
             gc.enable()
@@ -91,7 +113,7 @@ class Run:
 
     @property
     def preemptions(self) -> int:
-        return sum(switch.preempts for switch in self.schedule)
+        return preemptions_in(self.schedule)
 
     @property
     def others_have_ended(self) -> bool:
@@ -106,15 +128,12 @@ class Run:
         for thread in threads:
             thread.start()
             self._threads[thread].name = thread.name
-        self._racing, outer = True, sys.gettrace()
+        self._racing = True
         self.pause()
-        sys.settrace(self._tracer(self._first))
-        try:
+        with _tracing(self._tracer(self._first)):
             own()
-        finally:
-            sys.settrace(outer)
-        self.wait_until(lambda: all(self._threads[thread].ended for thread in threads))
-        self.wait_until(self._is_settled)
+        callers = [self._threads[thread] for thread in threads]
+        self.wait_until(lambda: all(each.ended for each in callers) and self._is_settled())
         self._racing = False
 
     def pause(self) -> None:
@@ -166,8 +185,12 @@ class Run:
         return self._threads.get(thread)
 
     def _is_settled(self) -> bool:
+        """A thread that serves the others may never end, and may never even wait."""
         others = self._turns.members[1:]
-        return all(each.ended or (each.parked and not each.can_go_on()) for each in others)
+        rests = (
+            each.ended or each.away or (each.parked and not each.can_go_on()) for each in others
+        )
+        return all(rests) or self._point > _LONGEST_RACE
 
     def _tracer(self, member: Member) -> Callable[..., Any]:
         def in_frame(frame: FrameType, event: str, _: object) -> Any:
@@ -197,7 +220,8 @@ class Run:
             self._visits[line] += 1
             if point > self._last_forced and self._visits[line] <= VISITS:
                 self.branches += [Switch(point, other.number, True) for other in turns.ready()]
-        self.lines.append(line)
+        if self._racing:
+            self.lines.append(line)
 
     def _yield_to(self, member: Member, others: list[Member]) -> None:
         self._turn_began = self._point

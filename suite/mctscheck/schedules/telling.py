@@ -7,8 +7,9 @@ from pathlib import Path
 
 from mctscheck.schedules.run import Line
 
-_FIRST, _LAST = 3, 8
-"""How many lines are shown of the start and of the end of a long turn."""
+_LONG_TURN = 30
+_ENDS = 8
+"""How many lines are shown at each end of a long turn."""
 _MOST_TURNS = 12
 
 
@@ -17,10 +18,10 @@ def line_by_line(lines: Iterable[Line]) -> list[str]:
     told: list[str] = []
     turns = [(name, list(turn)) for name, turn in groupby(lines, lambda line: line.thread)]
     for name, turn in turns[:_MOST_TURNS]:
-        if (hidden := len(turn) - _FIRST - _LAST) > 1:
-            told += map(_in_words, turn[:_FIRST])
-            told.append(f"{name}: ... {hidden:,} more lines ...")
-            turn = turn[-_LAST:]
+        if len(turn) > _LONG_TURN:
+            told += map(_in_words, turn[:_ENDS])
+            told.append(f"{name}: ... {len(turn) - 2 * _ENDS:,} more lines ...")
+            turn = turn[-_ENDS:]
         told += map(_in_words, turn)
     if len(turns) > _MOST_TURNS:
         told.append(f"... {len(turns) - _MOST_TURNS:,} more turns ...")

@@ -204,3 +204,20 @@ class Threaded(Background, Reusing):
 
 class Versioned(Versions, Reusing):
     pass
+
+
+class Optimistic(Versioned):
+    """Works out its move outside the lock, and compares the version again inside it."""
+
+    def commit(self, action, version):
+        state, current = self.position()
+        if version != current or action not in self.game.actions(state):
+            return False
+        return self.swap(state, version, self.game.apply(state, action))
+
+    def swap(self, state, version, after):
+        with self.moving:
+            if version != self.version:
+                return False
+            self.overwrite(after)
+            return True
