@@ -12,6 +12,7 @@ from typing import Any
 from mctscheck_engine.leaves import LONG_LINE, LONGEST_LINE, draw_outcome, require_hope
 from mctscheck_engine.loop import back_up, expand
 from mctscheck_engine.parts import Leaf, Selection
+from mctscheck_engine.returns import add_step, clear_steps
 from mctscheck_engine.tree import ROOT, UNEXPANDED, Tree, reserve
 from mctscheck_spec.compiling.vocabulary import Flag, stopped
 from mctscheck_spec.game import CHANCE, HiddenGame, InputError
@@ -67,12 +68,13 @@ def descend_sets(
 ) -> tuple[int, Any]:
     """Walk to an unvisited information set, or to the child that ends the game."""
     node, line, draws = ROOT, set(), 0
+    _enter(tree, node)
     while (actions := game.actions(state)) and not stopped(flag):
         mover = game.player(state)
         if mover == CHANCE:
             if (draws := draws + 1) > LONG_LINE:
                 require_hope(draws, LONGEST_LINE, flag)
-            state = game.apply(state, draw_outcome(game, state, actions, rng))
+            state = _step(game, tree, node, state, draw_outcome(game, state, actions, rng))
             continue
         if node != ROOT:
             seen = mover, game.observation(state, mover)
@@ -82,6 +84,7 @@ def descend_sets(
             if seen not in slots:
                 slots[seen] = reserve(tree, 1)
             tree.parent[slots[seen]], node = node, slots[seen]
+            _enter(tree, node)
             if tree.visits[node] == 0:
                 break
         elif tree.mover[ROOT] == CHANCE:
@@ -91,5 +94,19 @@ def descend_sets(
         node = selection.select(tree, node)
         if tree.action[node] not in actions:
             raise InputError("two states look alike to the mover but have different actions")
-        state = game.apply(state, tree.action[node])
+        _enter(tree, node)
+        state = _step(game, tree, node, state, tree.action[node])
     return node, state
+
+
+def _enter(tree: Tree, node: int) -> None:
+    """What the way into a slot pays differs from world to world, so each iteration starts anew."""
+    if tree.layout.rewarded:
+        clear_steps(tree, node)
+
+
+def _step(game: HiddenGame[Any], tree: Tree, node: int, state: Any, action: int) -> Any:
+    after = game.apply(state, action)
+    if tree.layout.rewarded:
+        add_step(game, tree, node, state, action, after)
+    return after

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mctscheck_engine.parts import Generator, Policy
-from mctscheck_engine.tree import Tree, is_known_end
+from mctscheck_engine.tree import Layout, Tree, is_known_end
 from mctscheck_spec.checked import unchecked
 from mctscheck_spec.compiling.vocabulary import Flag, bit_length, compilable, is_overdue, stopped
 from mctscheck_spec.game import CHANCE, END_EVERY_LINE, Game, InputError
@@ -40,26 +40,36 @@ class Playout(NamedTuple):
     depth_cap: int
     longest_line: int
 
-    def play(self, game: Game[Any], state: Any, rng: Generator, flag: Flag) -> Any:
-        """The state at the end, at the cap, or wherever `flag` was seen."""
-        policy = self.policy
+    def play(
+        self, game: Any, state: Any, layout: Layout, rng: Generator, flag: Flag
+    ) -> tuple[Any, float, float, float]:
+        """Play to the end, to the cap, or until `flag` is seen.
+
+        Returns the state there, the discounted rewards on the way for player +1, and the
+        discounts on the last move and on the next.
+        """
+        policy, rewarded = self.policy, layout.rewarded
+        gathered, last_weight, weight = 0.0, 1.0, 1.0
         for moves in range(self.depth_cap):
             actions = game.actions(state)
             if len(actions) == 0 or stopped(flag):
                 break
             if moves > LONG_LINE:
                 require_hope(moves, self.longest_line, flag)
-            state = game.apply(state, policy.choose(game, state, actions, rng))
-        return state
+            action = policy.choose(game, state, actions, rng)
+            if rewarded:
+                gathered += weight * game.reward(state, action)
+                last_weight, weight = weight, weight * layout.discount
+            state = game.apply(state, action)
+        return state, gathered, last_weight, weight
 
     def evaluate(
         self, game: Game[Any], tree: Tree, node: int, state: Any, rng: Generator, flag: Flag, /
     ) -> float:
-        if not is_known_end(tree, node):
-            state = self.play(game, state, rng, flag)
-            if stopped(flag):
-                return 0.0
-        return float(game.payoff(state))
+        if is_known_end(tree, node):
+            return float(game.payoff(state))
+        state, gathered, last_weight, _ = self.play(game, state, tree.layout, rng, flag)
+        return 0.0 if stopped(flag) else gathered + last_weight * float(game.payoff(state))
 
 
 @compilable

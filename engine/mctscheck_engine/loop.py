@@ -4,12 +4,10 @@ from math import log, sqrt
 from typing import Any
 
 from mctscheck_engine.parts import Generator, Leaf, Selection
+from mctscheck_engine.returns import VALUE_LIMIT, add_step, clear_steps, note_returns
 from mctscheck_engine.tree import ROOT, UNEXPANDED, Tree, reserve
 from mctscheck_spec.compiling.vocabulary import Flag, stopped
-from mctscheck_spec.game import CHANCE, Game, InputError
-
-VALUE_LIMIT = 1 + 1e-6
-"""Leaves room for the rounding of a float32 network."""
+from mctscheck_spec.game import CHANCE, Game
 
 
 def iterate(
@@ -47,9 +45,13 @@ def descend(
                 return node, state
         is_chance = movers[node] == CHANCE
         node = draw_child(tree, node, rng) if is_chance else selection.select(tree, node)
-        state = game.apply(state, actions[node])
+        after = game.apply(state, actions[node])
         if visits[node] == 0:
-            return node, state
+            if tree.layout.rewarded:
+                clear_steps(tree, node)
+                add_step(game, tree, node, state, actions[node], after)
+            return node, after
+        state = after
 
 
 def expand(game: Any, tree: Tree, node: int, state: Any) -> None:
@@ -76,18 +78,33 @@ def draw_child(tree: Tree, node: int, rng: Generator) -> int:
 
 
 def back_up(tree: Tree, node: int, value: float) -> None:
-    """Add one visit and `value`, for player +1, from `node` up. Calls none of the user's code."""
-    if not abs(value) <= VALUE_LIMIT:
-        raise InputError("a payoff is not in [-1, 1]: divide each by the largest possible")
+    """Add a visit to each slot from `node` up, and the return from there: G = r + g * G'.
+
+    `value` is that of `node`'s state, for player +1. Calls none of the user's code.
+    """
+    rewarded = tree.layout.rewarded
+    if rewarded or tree.layout.any_scale or not abs(value) <= VALUE_LIMIT:
+        note_returns(tree, node, value)
     parents, movers, visits, totals = tree.parent, tree.mover, tree.visits, tree.total
     mean, spread, reach = tree.mean, tree.spread, tree.reach
     while True:
+        if rewarded:
+            value = tree.gain[node] + tree.carry[node] * value
         parent = parents[node]
         visits[node] = count = visits[node] + 1
         totals[node] = total = totals[node] + value
+        # As `refresh`, but without a call at every level of an interpreted search.
         mean[node] = movers[parent] * total / count
         spread[node] = 1 / sqrt(count)
         reach[node] = sqrt(log(count))
         if node == ROOT:
             return
         node = parent
+
+
+def refresh(tree: Tree, node: int) -> None:
+    """Work out what a visited slot caches for selection."""
+    count = tree.visits[node]
+    tree.mean[node] = tree.mover[tree.parent[node]] * tree.total[node] / count
+    tree.spread[node] = 1 / sqrt(count)
+    tree.reach[node] = sqrt(log(count))

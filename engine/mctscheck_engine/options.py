@@ -18,10 +18,11 @@ from mctscheck_engine.leaves import (
 from mctscheck_engine.parts import BatchEvaluator, Evaluator, Leaf, Policy, Selection
 from mctscheck_engine.selection import PUCT, UCT
 from mctscheck_engine.tracing import Iteration, RecordingPolicy, TracedLeaf
+from mctscheck_engine.tree import MAX_SLOTS, Layout
 from mctscheck_spec.checked import is_own, unchecked
 from mctscheck_spec.compiling.fast import may_compile, obstacle
 from mctscheck_spec.compiling.sources import classes_in
-from mctscheck_spec.game import Game, InputError, hides_information
+from mctscheck_spec.game import Game, InputError, discount_of, has_rewards, hides_information
 from mctscheck_spec.games import BUILT_IN
 
 MAX_MEMORY = 4 << 30
@@ -33,6 +34,8 @@ class Options(TypedDict, total=False):
 
     c: float | None
     """The exploration constant, on the scale of -1 to 1. Default: sqrt(2)."""
+    any_scale: bool | None
+    """Allows returns beyond [-1, 1]: selection reads the range of those seen as -1 to 1."""
     selection: Literal["uct", "puct"] | Selection | None
     """Default: PUCT with an evaluator and no depth cap, otherwise UCT."""
     policy: Policy | Callable[[Game[Any], Any, list[int], Any], int] | None
@@ -64,6 +67,11 @@ class Plan(NamedTuple):
     leaf: Leaf
     evaluated: Evaluated | None
     """The leaf again, where an evaluator scores it."""
+    in_batches: bool
+    """Whether `iterate_batches` runs the search."""
+    layout: Layout
+    slot_limits: tuple[int, int]
+    """For each tree: interpreted, and compiled."""
     hidden: bool
     batch_size: int
     temperature: float
@@ -73,6 +81,11 @@ class Plan(NamedTuple):
     """False also where compiling is impossible."""
     has_users_code: bool
     """Such code may turn out midway to be beyond the compiler."""
+
+    @property
+    def work(self) -> str:
+        """Which account pays for compiling: each loop is compiled by itself."""
+        return "search in batches" if self.in_batches else "search"
 
 
 def whole(name: str, value: Any, least: int, most: float = inf) -> int:
@@ -138,19 +151,29 @@ def _make_plan(game: Game[Any], options: Options) -> Plan:
         leaf = TracedLeaf(leaf, moves, _function("trace", given["trace"]))
 
     wish = given.get("compiled")
-    if evaluator or "trace" in given:
-        reason: str | None = "an evaluator or a trace runs in Python"
+    if "trace" in given or (evaluator and mix > 0):
+        reason: str | None = "a trace, or a playout beside an evaluator, runs in Python"
     else:
         reason = obstacle(game, selection, chooser)
+    any_scale = bool(given.get("any_scale"))
+    layout = Layout(has_rewards(game), discount_of(game), any_scale, batch_size > 1)
+    max_memory = whole("max_memory", given.get("max_memory", MAX_MEMORY), 1)
+    listed, packed = (
+        min(max_memory // (layout.slot_bytes(packed=way) * threads), MAX_SLOTS)
+        for way in (False, True)
+    )
     return Plan(
         selection,
         leaf,
         evaluated,
+        leaf is evaluated and not hidden,
+        layout,
+        (listed, packed),
         hidden,
         batch_size,
         real("temperature", given.get("temperature", 0.0)),
         threads,
-        whole("max_memory", given.get("max_memory", MAX_MEMORY), 1),
+        max_memory,
         wish if may_compile(wish, reason) else False,
         not all(map(is_own, classes_in((unchecked(game), selection, chooser)))),
     )
@@ -167,7 +190,7 @@ def _evaluator(given: dict[str, Any]) -> BatchEvaluator | None:
         raise InputError("give evaluator or batch_evaluator, not both")
     if "evaluator" in given:
         single = _function("evaluator", given["evaluator"])
-        return lambda states: [single(state) for state in states]
+        return lambda states: map(single, states)
     if "batch_evaluator" in given:
         batch: BatchEvaluator = _function("batch_evaluator", given["batch_evaluator"])
         return batch

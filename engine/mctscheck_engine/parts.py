@@ -1,6 +1,6 @@
 """The interfaces of the parts that the search loop is made from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol, TypeAlias
 
 from mctscheck_engine.tree import Tree
@@ -8,7 +8,7 @@ from mctscheck_spec.compiling.vocabulary import Flag
 from mctscheck_spec.game import Estimate, Game
 
 Evaluator: TypeAlias = Callable[[Any], Estimate]
-BatchEvaluator: TypeAlias = Callable[[list[Any]], Sequence[Estimate]]
+BatchEvaluator: TypeAlias = Callable[[list[Any]], Iterable[Estimate]]
 
 
 class Generator(Protocol):

@@ -41,18 +41,18 @@ def search(
     searcher = Searcher(game, state, seed, options)
     budget = Budget.from_now(iterations, seconds, clock)
     wish = searcher.plan.compiled
-    if wish or (wish is None and _pays_before_the_clock(game, budget)):
+    if wish or (wish is None and _pays_before_the_clock(searcher, budget)):
         searcher.compile()
         budget = budget._replace(started=clock())
     may_compile = wish is None and seconds is None
     return searcher.run(budget, Stop(searcher.plan.threads), may_compile=may_compile)
 
 
-def _pays_before_the_clock(game: Game[Any], budget: Budget) -> bool:
+def _pays_before_the_clock(searcher: "Searcher", budget: Budget) -> bool:
     """A timed search cannot stop midway to compile, so it is charged its whole time beforehand."""
     if budget.seconds is None:
         return False
-    account = fast.account("search", game)
+    account = fast.account(searcher.plan.work, searcher.game)
     if budget.clock is monotonic and budget.iterations == UNLIMITED:
         account.seconds += budget.seconds
     return account.pays()
@@ -90,7 +90,7 @@ class Searcher:
     def compile(self, *, rerooting: bool = False) -> None:
         for worker in self._workers:
             worker.compile(self.state, Stop(1).flags[0], rerooting=rerooting)
-        fast.account("search", self.game).settle()
+        fast.account(self.plan.work, self.game).settle()
 
     def advance(self, action: int | None, state: Any) -> bool:
         """Move the root to `state`. Returns whether `action` led there through the tree."""

@@ -1,9 +1,12 @@
-"""Selection rules. Ties go to the lowest action."""
+"""Selection rules. Ties go to the lowest action.
+
+Their constants are for returns from -1 to 1, and are stretched to the range that the tree has.
+"""
 
 from math import inf, sqrt
 from typing import NamedTuple
 
-from mctscheck_engine.tree import Tree
+from mctscheck_engine.tree import HALF_RANGE, MIDDLE, Tree
 from mctscheck_spec.compiling.vocabulary import compilable
 
 
@@ -24,7 +27,7 @@ class UCT(NamedTuple):
                 best += 1
             return best
         mean, spread = tree.mean, tree.spread
-        reach, top = self.c * tree.reach[node], -inf
+        reach, top = self.c * tree.scale[HALF_RANGE] * tree.reach[node], -inf
         for child in range(best, end):
             score = mean[child] + reach * spread[child]
             if score > top:
@@ -41,13 +44,15 @@ class PUCT(NamedTuple):
     """The Q of an unvisited child, for the mover."""
 
     def select(self, tree: Tree, node: int, /) -> int:
+        visits, mean, prior = tree.visits, tree.mean, tree.prior
+        half_range = tree.scale[HALF_RANGE]
+        untried = tree.mover[node] * tree.scale[MIDDLE] + half_range * self.first_play
         # A fresh root counts as visited once: sqrt(0) would erase the priors.
-        reach, top = self.c * sqrt(max(tree.visits[node], 1)), -inf
+        reach, top = self.c * half_range * sqrt(visits[node] or 1), -inf
         best = tree.first[node]
         for child in range(best, best + tree.width[node]):
-            visits = tree.visits[child]
-            value = tree.mean[child] if visits else self.first_play
-            score = value + reach * tree.prior[child] / (1 + visits)
+            count = visits[child]
+            score = (mean[child] if count else untried) + reach * prior[child] / (1 + count)
             if score > top:
                 best, top = child, score
         return best

@@ -15,7 +15,7 @@ class Iteration(NamedTuple):
     playout: list[int]
     """The actions from the leaf on."""
     outcome: float
-    """For player +1."""
+    """The return from the root, for player +1."""
 
 
 class RecordingPolicy(NamedTuple):
@@ -38,7 +38,10 @@ class TracedLeaf(NamedTuple):
     ) -> float:
         self.moves.clear()
         value = self.leaf.evaluate(game, tree, node, state, rng, flag)
-        path = [tree.action[slot] for slot in path_to(tree, node)[1:]]
+        slots, outcome = path_to(tree, node)[1:], value
+        for slot in reversed(slots) if tree.layout.rewarded else ():
+            outcome = tree.gain[slot] + tree.carry[slot] * outcome
+        path = [tree.action[slot] for slot in slots]
         if not stopped(flag):
-            self.report(Iteration(path, list(self.moves), value))
+            self.report(Iteration(path, list(self.moves), outcome))
         return value

@@ -3,12 +3,39 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import MutableSequence
-from typing import Any, NamedTuple, cast
+from collections.abc import Iterator, MutableSequence
+from itertools import compress
+from math import inf
+from operator import mul
+from typing import Any, NamedTuple
 
 ROOT = 0
 UNEXPANDED = 0
 """In `first`. The root is nobody's child, so no block starts there."""
+
+
+HALF_RANGE, MIDDLE, LEAST, GREATEST = range(4)
+"""The places in `Tree.scale`."""
+
+
+class Layout(NamedTuple):
+    """What a tree keeps beyond what plain UCT needs. The columns that it does without are empty."""
+
+    rewarded: bool = False
+    discount: float = 1.0
+    any_scale: bool = False
+    batched: bool = False
+
+    def in_use(self) -> tuple[bool, ...]:
+        """For each column."""
+        return (True,) * PLAIN_COLUMNS + (self.rewarded, self.rewarded, self.batched)
+
+    def slot_bytes(self, *, packed: bool) -> int:
+        """Listed, at most: a visited slot also has its floats and two integers of its own."""
+        zeros = list(compress(ZEROS, self.in_use()))
+        if packed:
+            return sum(zero.itemsize for zero in zeros)
+        return 8 * len(zeros) + 160 + 48 * self.rewarded
 
 
 class Tree(NamedTuple):
@@ -28,7 +55,7 @@ class Tree(NamedTuple):
     action: MutableSequence[int]
     visits: MutableSequence[int]
     total: MutableSequence[float]
-    """For player +1."""
+    """For player +1, with the reward of the step into this slot."""
     mean: MutableSequence[float]
     """For whoever chooses this child. Cached, like the next two, so that a choice only adds."""
     spread: MutableSequence[float]
@@ -37,16 +64,24 @@ class Tree(NamedTuple):
     """sqrt(ln(visits))."""
     prior: MutableSequence[float]
     """The evaluator's weight for this child, or its probability where chance moves."""
+    gain: MutableSequence[float]
+    """What the step into this slot pays player +1."""
+    carry: MutableSequence[float]
+    """The discount on all that follows that step."""
+    in_flight: MutableSequence[int]
+    """How many of `visits` are virtual losses."""
     size: MutableSequence[int]
     """One number: how many slots are in use. The rest are zero."""
+    scale: MutableSequence[float]
+    """The range of returns for player +1: -1 to 1, or under `any_scale` that of those seen."""
+    layout: Layout
 
 
-ZEROS = [array(code, [0]) for code in "iiibqqddddd"]
+ZEROS = [array(code, [0]) for code in "iiibqqdddddddi"]
 """A slot of each column, as compiled code takes it. Interpreted, lists are faster."""
 
-PACKED_SLOT_BYTES = sum(zero.itemsize for zero in ZEROS)
-LISTED_SLOT_BYTES = 8 * len(ZEROS) + 160
-"""At most: a visited slot also has four floats and two integers of its own."""
+COLUMNS, PLAIN_COLUMNS = len(ZEROS), 11
+UNIT_SCALE = array("d", [1.0, 0.0, inf, -inf])
 
 MAX_SLOTS = 2**31 - 1
 HUGE_PAGE = 2 << 20
@@ -58,19 +93,31 @@ class TreeFull(Exception):
     """The columns must grow, which compiled code cannot do. Nothing was changed."""
 
 
-def new_tree(capacity: int, *, packed: bool) -> Tree:
+def new_tree(capacity: int, layout: Layout, *, packed: bool) -> Tree:
+    lengths = [capacity * is_used for is_used in layout.in_use()]
+    columns: list[Any]
     if not packed:
-        return Tree._make([*[[0] * capacity for _ in ZEROS], [1]])
-    if capacity <= SMALL:
-        return Tree._make([*[zero * capacity for zero in ZEROS], array("q", [1])])
-    columns = [_lazy_zeros(capacity, zero, place) for place, zero in enumerate(ZEROS)]
-    return Tree._make([*columns, array("q", [1])])
+        columns = [*[[0] * length for length in lengths], [1], list(UNIT_SCALE)]
+    elif capacity <= SMALL:
+        columns = [*map(mul, ZEROS, lengths), array("q", [1]), UNIT_SCALE[:]]
+    else:
+        columns = [
+            *map(_lazy_zeros, lengths, ZEROS, range(COLUMNS)),
+            array("q", [1]),
+            UNIT_SCALE[:],
+        ]
+    tree = Tree._make([*columns, layout])
+    if layout.rewarded:
+        tree.carry[ROOT] = 1.0
+    return tree
 
 
-def _lazy_zeros(count: int, zero: array[Any], place: int) -> memoryview:
+def _lazy_zeros(count: int, zero: array[Any], place: int) -> Any:
     """numpy's zeros take memory only once they are written, and in huge pages, which are faster."""
     import numpy as np
 
+    if count == 0:
+        return zero * 0
     size = count * zero.itemsize
     block = np.zeros(size + 2 * HUGE_PAGE, np.uint8)
     # At the same offset into their pages, all columns would compete for the same cache lines.
@@ -79,32 +126,36 @@ def _lazy_zeros(count: int, zero: array[Any], place: int) -> memoryview:
 
 
 def packed_copy(tree: Tree) -> Tree:
-    kinds: list[Any] = [*(zero.typecode for zero in ZEROS), "q"]
-    return Tree._make(map(array, kinds, cast(Any, tree)))
+    kinds: list[Any] = [*(zero.typecode for zero in ZEROS), "q", "d"]
+    arrays: Any = tree[:-1]
+    return Tree._make([*map(array, kinds, arrays), tree.layout])
 
 
 def listed_copy(tree: Tree) -> Tree:
-    return Tree._make(list(column[: tree.size[0]]) for column in tree)
+    columns = [list(column[: tree.size[0]]) for column in tree[:COLUMNS]]
+    return Tree._make([*columns, list(tree.size), list(tree.scale), tree.layout])
+
+
+def columns_in_use(tree: Tree) -> Iterator[Any]:
+    return compress(tree, tree.layout.in_use())
 
 
 def grown(tree: Tree, needed: int, limit: int) -> Tree:
     """`tree` with room for more than `needed` slots. A cancel never waits long for this."""
-    column: Any
-    old: Any
     if isinstance(tree.size, list):
         extra = [0] * (min(needed + min(needed, SMALL), limit) - len(tree.prior))
-        for column in tree[:-1]:
+        for column in columns_in_use(tree):
             column += extra
         return tree
-    larger, size = new_tree(min(roomy(needed), limit), packed=True), tree.size[0]
-    for column, old in zip(larger, tree, strict=True):
+    larger, size = new_tree(min(roomy(needed), limit), tree.layout, packed=True), tree.size[0]
+    for column, old in zip(columns_in_use(larger), columns_in_use(tree), strict=True):
         memoryview(column)[:size] = memoryview(old)[:size]
-    return larger
+    return larger._replace(size=tree.size, scale=tree.scale)
 
 
 def trim(tree: Tree) -> None:
     """Free the unused end of listed columns."""
-    for column in tree[:-1]:
+    for column in columns_in_use(tree):
         del column[tree.size[0] :]
 
 
@@ -147,6 +198,12 @@ def find_child(tree: Tree, node: int, action: int | None) -> int | None:
 def copy_subtree(old: Tree, top: int, new: Tree) -> None:
     """Fill the empty `new` with all below `top`, breadth first. `new` is its own queue."""
     copy_slot(old, top, new, ROOT, ROOT)
+    for place in range(len(old.scale)):
+        new.scale[place] = old.scale[place]
+    if old.layout.rewarded:
+        # No step leads into the root, so the one that did is taken out of its total.
+        new.total[ROOT] = (old.total[top] - old.visits[top] * old.gain[top]) / old.carry[top]
+        new.gain[ROOT], new.carry[ROOT] = 0.0, 1.0
     node = ROOT
     while node < new.size[0]:
         if new.first[node] != UNEXPANDED:
@@ -169,3 +226,5 @@ def copy_slot(old: Tree, source: int, new: Tree, target: int, parent: int) -> No
     new.spread[target] = old.spread[source]
     new.reach[target] = old.reach[source]
     new.prior[target] = old.prior[source]
+    if old.layout.rewarded:
+        new.gain[target], new.carry[target] = old.gain[source], old.carry[source]

@@ -25,6 +25,11 @@ class Twister(NamedTuple):
         high, low = self.draw() >> 5, self.draw() >> 6
         return (high * 67108864 + low) / 9007199254740992.0
 
+    def mark(self) -> None:
+        """Note this place, for `rewound`."""
+        words = self.words
+        words[MARKED_CURSOR], words[MARKED_REFILLS] = words[CURSOR], words[REFILLS]
+
     def draw(self) -> int:
         words = self.words
         place = words[CURSOR]
@@ -39,13 +44,13 @@ class Twister(NamedTuple):
 
 @compilable
 class Marking(NamedTuple):
-    """A leaf that notes where the generator stands after each iteration, for `rewound`."""
+    """A leaf that marks the generator after each iteration."""
 
     leaf: Any
 
     def evaluate(self, game: Any, tree: Any, node: int, state: Any, rng: Any, flag: Any, /) -> Any:
         value = self.leaf.evaluate(game, tree, node, state, rng, flag)
-        rng.words[MARKED_CURSOR], rng.words[MARKED_REFILLS] = rng.words[CURSOR], rng.words[REFILLS]
+        rng.mark()
         return value
 
 
@@ -94,7 +99,7 @@ def continuing(rng: Random) -> Twister:
 
 
 def rewound(first_words: Any, twister: Twister) -> Random:
-    """A generator at the last `Marking` of `twister`, which started with `first_words`."""
+    """A generator at the last mark of `twister`, which started with `first_words`."""
     rng = Random()
     rng.setstate((Random.VERSION, (*map(untemper, first_words[:WORDS]), 0), None))
     for _ in range(twister.words[MARKED_REFILLS]):

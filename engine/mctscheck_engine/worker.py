@@ -1,22 +1,20 @@
 """Grows one tree, interpreted until compiling pays. Both ways give the same tree."""
 
+from array import array
 from collections.abc import Callable
 from functools import partial
 from random import Random
 from time import thread_time
 from typing import Any
 
-from mctscheck_engine.batched import iterate_batches
+from mctscheck_engine.batched import Phases, back_up_all, gather, iterate_batches
 from mctscheck_engine.budget import Budget
-from mctscheck_engine.evaluated import set_priors
+from mctscheck_engine.evaluated import read_estimate
 from mctscheck_engine.information_sets import iterate_worlds, possible_worlds
 from mctscheck_engine.leaves import Overdue
 from mctscheck_engine.loop import expand, iterate
 from mctscheck_engine.options import Plan
 from mctscheck_engine.tree import (
-    LISTED_SLOT_BYTES,
-    MAX_SLOTS,
-    PACKED_SLOT_BYTES,
     ROOT,
     UNEXPANDED,
     TreeFull,
@@ -52,42 +50,62 @@ class Worker:
 
     def _interpret(self) -> None:
         self._iterate: Callable[..., None] = iterate
+        if self._plan.in_batches:
+            self._iterate = partial(iterate_batches, Phases(self._game), self._plan.batch_size)
         self._copy_subtree: Callable[..., None] = copy_subtree
         self._loop_game, self._leaf = self._game, self._plan.leaf
         self.compiled = False
 
     def restart(self) -> None:
-        self.tree = new_tree(FIRST_SLOTS[self.compiled], packed=self.compiled)
+        self.tree = new_tree(FIRST_SLOTS[self.compiled], self._plan.layout, packed=self.compiled)
         if self._plan.hidden:
             self._iterate = partial(iterate_worlds, {})
-        elif self._plan.batch_size > 1:
-            self._iterate = partial(iterate_batches, self._plan.batch_size)
 
     def keep(self, node: int) -> None:
         """Make `node` the root, in columns of its own so that the rest is freed."""
         size = self.tree.size[0]
-        capacity = max(size, min(roomy(size), self._max_slots())) if self.compiled else size
-        kept = new_tree(capacity, packed=self.compiled)
+        capacity = (
+            max(size, min(roomy(size), self._plan.slot_limits[self.compiled]))
+            if self.compiled
+            else size
+        )
+        kept = new_tree(capacity, self._plan.layout, packed=self.compiled)
         self._copy_subtree(self.tree, node, kept)
         if not self.compiled:
             trim(kept)
         self.tree = kept
 
     def compile(self, state: Any, flag: Flag, *, rerooting: bool) -> None:
-        leaf = Marking(self._plan.leaf) if self._plan.has_users_code else self._plan.leaf
-        game, rng = fast.compiled_game(self._game), continuing(self._rng)
+        plan, rng = self._plan, continuing(self._rng)
         is_fresh = self.tree.first[ROOT] == UNEXPANDED
-        tree = new_tree(FIRST_SLOTS[True], packed=True) if is_fresh else packed_copy(self.tree)
-        self._first_words = rng.words[:]
-        self._loop_game, self._leaf, self.tree, self._rng = game, leaf, tree, rng
-        self.compiled = True
+        self.tree = tree = (
+            new_tree(FIRST_SLOTS[True], plan.layout, packed=True)
+            if is_fresh
+            else packed_copy(self.tree)
+        )
+        self._rng, self._first_words, self.compiled = rng, rng.words[:], True
         try:
-            own = game, state, self._plan.selection, leaf
-            self._iterate = fast.compiled_function(iterate, own, (tree, rng, flag, 0, 0))
+            game = fast.compiled_game(self._game)
+            if plan.in_batches:
+                self._compile_phases(game, state, flag)
+            else:
+                self._loop_game = game
+                self._leaf = Marking(plan.leaf) if plan.has_users_code else plan.leaf
+                own = game, state, plan.selection, self._leaf
+                self._iterate = fast.compiled_function(iterate, own, (tree, rng, flag, 0, 0))
             if rerooting:
                 self._copy_subtree = fast.compiled_function(copy_subtree, (), (tree, ROOT, tree))
         except NotCompilable as error:
             self._hand_back(error)
+
+    def _compile_phases(self, game: Any, state: Any, flag: Flag) -> None:
+        own, leaves = (game, state, self._plan.selection), array("q")
+        phases = Phases(
+            game,
+            fast.compiled_function(gather, own, (self.tree, self._rng, flag, leaves, 0)),
+            fast.compiled_function(back_up_all, (), (self.tree, leaves, array("d"))),
+        )
+        self._iterate = partial(iterate_batches, phases, self._plan.batch_size)
 
     def _hand_back(self, error: NotCompilable) -> None:
         """Go on in Python from the last whole iteration, as if nothing had been compiled."""
@@ -99,7 +117,7 @@ class Worker:
     def run(self, state: Any, budget: Budget, flag: Flag, *, may_compile: bool) -> None:
         """Search from the root, whose state is `state`, until `budget` or `flag` says stop."""
         plan = self._plan
-        account = fast.account("search", self._game) if may_compile else None
+        account = fast.account(plan.work, self._game) if may_compile else None
         heed_signals(flag)
         set_deadline(flag, budget.last_moment())
         before, done, spent = self.tree.visits[ROOT], 0, 0.0
@@ -142,12 +160,12 @@ class Worker:
         if evaluated and evaluated.needs_priors and tree.width[ROOT] and not tree.visits[ROOT]:
             if self._plan.hidden:
                 state = self._rng.choices(*possible_worlds(self._game, state))[0]
-            for estimate in evaluated.ask({ROOT: state}, flag).values():
-                set_priors(tree, ROOT, estimate.priors)
+            for answer in evaluated.ask([state], flag):
+                read_estimate(answer, tree, ROOT)
 
     def _make_room(self) -> int:
         """Grow the columns if need be. Returns the size up to which an iteration may start."""
-        needed, limit = self.tree.size[0] + self._headroom, self._max_slots()
+        needed, limit = self.tree.size[0] + self._headroom, self._plan.slot_limits[self.compiled]
         if needed > limit:
             raise InputError(
                 f"the tree has reached its limit of {self._plan.max_memory:,} bytes after "
@@ -157,7 +175,3 @@ class Worker:
         if needed > len(self.tree.prior):
             self.tree = grown(self.tree, needed, limit)
         return min(len(self.tree.prior), limit) - self._headroom
-
-    def _max_slots(self) -> int:
-        slot_bytes = PACKED_SLOT_BYTES if self.compiled else LISTED_SLOT_BYTES
-        return min(self._plan.max_memory // (slot_bytes * self._plan.threads), MAX_SLOTS)

@@ -15,7 +15,7 @@ class Answer:
 
     def __init__(self, value: Value, best: list[int], distance: Callable[[], int]) -> None:
         self.value = value
-        """For player +1. A Fraction in a game with chance."""
+        """For player +1. A Fraction in a game with chance or rewards."""
         self.best = best
         """Every optimal action, ascending. Empty at the end and where chance moves."""
         self._distance = distance
@@ -29,9 +29,11 @@ class Answer:
         return f"Answer(value={self.value}, best={self.best})"
 
 
-def best_actions(game: Game[State], state: State, is_optimal: Callable[[State], bool]) -> list[int]:
-    """The actions that lead to a state which `is_optimal` accepts. Chance has none."""
+def best_actions(
+    game: Game[State], state: State, is_optimal: Callable[[int, State], bool]
+) -> list[int]:
+    """The actions that `is_optimal(action, next state)` accepts. Chance has none."""
     actions = [] if game.player(state) == CHANCE else game.actions(state)
-    best = [action for action in actions if is_optimal(game.apply(state, action))]
+    best = [action for action in actions if is_optimal(action, game.apply(state, action))]
     # Only numbers are sure to have an order.
     return sorted(best) if all(isinstance(action, int) for action in best) else best

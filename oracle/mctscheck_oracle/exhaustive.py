@@ -7,7 +7,7 @@ from mctscheck_oracle.cycles import require_no_cycle
 from mctscheck_oracle.exact import exact
 from mctscheck_oracle.memos import Memo, Pair
 from mctscheck_spec.compiling.vocabulary import Flag, compilable, stopped
-from mctscheck_spec.game import CHANCE
+from mctscheck_spec.game import CHANCE, has_rewards
 
 
 class Rule(Protocol):
@@ -20,6 +20,11 @@ class Rule(Protocol):
         self, game: Any, state: Any, action: int, width: int, own: Pair, child: Pair, /
     ) -> Pair:
         """The pair once `child`, which `action` leads to, is counted too."""
+
+
+class Optimal(Rule, Protocol):
+    def through(self, game: Any, state: Any, action: int, child: Pair, /) -> Any:
+        """The value of `action` for player +1, given the pair of the state that it leads to."""
 
 
 def fold(game: Any, state: Any, rule: Rule, memo: Memo, flag: Flag, room: int) -> tuple[int, Pair]:
@@ -79,29 +84,47 @@ class Minimax(NamedTuple):
     ) -> Pair:
         return preferred(game.player(state), own, child)
 
+    def through(self, game: Any, state: Any, action: int, child: Pair, /) -> Any:
+        return child[0]
+
 
 class Expectiminimax:
-    """In exact fractions, so that equal expectations compare as equal. Chance delays the end."""
+    """In exact fractions, so that equal sums compare as equal. Chance delays the end."""
+
+    def __init__(self, game: Any) -> None:
+        self._discount = exact(game.discount) if has_rewards(game) else None
 
     def start(self, game: Any, state: Any, width: int, /) -> Pair:
         if width == 0:
             return exact(float(game.payoff(state))), 0
         return (0 if game.player(state) == CHANCE else -game.player(state) * inf), 0
 
+    def through(self, game: Any, state: Any, action: int, child: Pair, /) -> Any:
+        if self._discount is None:
+            return child[0]
+        return exact(game.reward(state, action)) + discounted(self._discount, child)
+
     def add(
         self, game: Any, state: Any, action: int, width: int, own: Pair, child: Pair, /
     ) -> Pair:
+        value = self.through(game, state, action, child)
         if game.player(state) != CHANCE:
-            return preferred(game.player(state), own, child)
+            return preferred(game.player(state), own, (value, child[1]))
         odds = exact(game.chance(state, action))
-        return (own[0] + odds * child[0], max(own[1], child[1] + 1)) if odds else own
+        return (own[0] + odds * value, max(own[1], child[1] + 1)) if odds else own
+
+
+def discounted(discount: Any, child: Pair) -> Any:
+    """`child`'s value as seen one move earlier. A payoff comes with the last move, undiscounted."""
+    return discount * child[0] if child[1] else child[0]
 
 
 @compilable
 class RandomPlay(NamedTuple):
     """The expectation when both players choose uniformly."""
 
-    unused: int = 0
+    rewarded: bool
+    discount: float
 
     def start(self, game: Any, state: Any, width: int, /) -> Pair:
         return (0.0 if width else float(game.payoff(state))), 0.0
@@ -110,4 +133,7 @@ class RandomPlay(NamedTuple):
         self, game: Any, state: Any, action: int, width: int, own: Pair, child: Pair, /
     ) -> Pair:
         odds = game.chance(state, action) if game.player(state) == CHANCE else 1 / width
-        return own[0] + odds * child[0], own[1] + odds * (child[1] + 1)
+        value = child[0]
+        if self.rewarded:
+            value = game.reward(state, action) + discounted(self.discount, child)
+        return own[0] + odds * value, own[1] + odds * (child[1] + 1)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 from mctscheck_oracle.exact import exact
 from mctscheck_oracle.work import TooLarge
 from mctscheck_spec.checked import checked, require_pure
-from mctscheck_spec.game import CHANCE, Game, InputError, State
+from mctscheck_spec.game import CHANCE, Game, InputError, State, discount_of, has_rewards
 from mctscheck_spec.games.traits import starting_state
 
 MAX_POSITIONS = 100_000
@@ -85,22 +85,24 @@ def _sequence_form(
     sets: dict[int, Sets] = {1: {}, -1: {}}
     gains: dict[tuple[Choices, Choices], Fraction] = defaultdict(Fraction)
     start: dict[int, Choices] = {1: None, -1: None}
-    lines = [(world, exact(odds), start) for world, odds in game.worlds(root)]
-    total = sum(odds for _, odds, _ in lines)
+    worlds = [(world, exact(odds)) for world, odds in game.worlds(root)]
+    total = sum(odds for _, odds in worlds)
     if not total > 0:
         raise InputError("worlds(state) gave no state with a probability above 0")
-    for state, odds, made in lines:
+    rewarded, discount = has_rewards(game), exact(discount_of(game))
+    # A line's weight is its probability times its discount so far, signed for the mover.
+    lines = [(world, mover * odds / total, start) for world, odds in worlds]
+    for state, weight, made in lines:
         if len(lines) > limit:
             raise _too_large(limit, "positions")
         actions, player = game.actions(state), game.player(state)
         if not actions:
-            gains[made[mover], made[-mover]] += mover * odds / total * exact(game.payoff(state))
-        elif player == CHANCE:
-            lines += [
-                (game.apply(state, a), odds * exact(game.chance(state, a)), made) for a in actions
-            ]
+            gains[made[mover], made[-mover]] += weight * exact(game.payoff(state))
+            continue
+        if player == CHANCE:
+            moves = [(a, weight * exact(game.chance(state, a)), made) for a in actions]
         elif player != mover and len(actions) == 1:
-            lines.append((game.apply(state, actions[0]), odds, made))
+            moves = [(actions[0], weight, made)]
         else:
             seen, here = game.observation(state, player), InformationSet(made[player], actions)
             if sets[player].setdefault(seen, here) != here:
@@ -108,7 +110,13 @@ def _sequence_form(
                     f"the observation {seen!r} stands for states with different actions, or after "
                     "different moves of its player: it must recall all of them"
                 )
-            lines += [(game.apply(state, a), odds, made | {player: (seen, a)}) for a in actions]
+            moves = [(a, weight, made | {player: (seen, a)}) for a in actions]
+        for action, share, then in moves:
+            after = game.apply(state, action)
+            if rewarded:
+                gains[then[mover], then[-mover]] += share * exact(game.reward(state, action))
+                share *= discount if game.actions(after) else 1
+            lines.append((after, share, then))
     return sets[mover], sets[-mover], gains
 
 

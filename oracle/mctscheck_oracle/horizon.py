@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import Any, TypeAlias
 
 from mctscheck_spec.checked import finite
-from mctscheck_spec.game import Game, InputError
+from mctscheck_spec.game import Game, InputError, discount_of, has_rewards
 from mctscheck_spec.games.traits import has_chance
 
 Cut: TypeAlias = tuple[Any, int]
@@ -15,6 +15,7 @@ Cut: TypeAlias = tuple[Any, int]
 class Horizon:
     def __init__(self, game: Any, heuristic: Callable[[Any], float], depth: int) -> None:
         self.game, self.heuristic, self.depth = game, heuristic, depth
+        self.rewarded, self.discount = has_rewards(game), discount_of(game)
 
     def initial(self) -> Cut:
         return self.game.initial(), self.depth
@@ -28,10 +29,15 @@ class Horizon:
     def player(self, state: Cut, /) -> Any:
         return self.game.player(state[0])
 
+    def reward(self, state: Cut, action: int, /) -> Any:
+        return self.game.reward(state[0], action)
+
     def payoff(self, state: Cut, /) -> float:
         is_cut_off = self.game.actions(state[0])
         if is_cut_off:
-            return finite("heuristic", state[0], self.heuristic(state[0]))
+            # It passes for a payoff here, but unlike one it lies a move further on.
+            weight = self.discount if self.depth else 1.0
+            return weight * finite("heuristic", state[0], self.heuristic(state[0]))
         return float(self.game.payoff(state[0]))
 
 

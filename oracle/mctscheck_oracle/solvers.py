@@ -9,11 +9,10 @@ from mctscheck_oracle.answer import Answer, best_actions
 from mctscheck_oracle.exhaustive import leader
 from mctscheck_oracle.horizon import with_horizon
 from mctscheck_oracle.pruning import AsListed, ByPromise, Goal, Order, prune
-from mctscheck_oracle.tables import optimal_play, solve_all
+from mctscheck_oracle.tables import adds_up, optimal_play, solve_all
 from mctscheck_oracle.work import Options, Work, opened
 from mctscheck_spec.game import Game, InputError, State
 from mctscheck_spec.games import BUILT_IN
-from mctscheck_spec.games.traits import has_chance
 from mctscheck_spec.table import Table
 
 LONG_LINE = 100
@@ -30,7 +29,9 @@ def solve(
 ) -> Answer:
     """The value and every optimal move of `state`, by default the start.
 
-    By alpha-beta with a transposition table; with chance, by expectiminimax in exact fractions.
+    By alpha-beta with a transposition table; with chance or rewards, by expectiminimax in exact
+    fractions.
+
     With `depth`, a line that is unfinished after so many plies is worth `heuristic(state)` to
     player +1, by default 0.
     """
@@ -39,12 +40,12 @@ def solve(
         return solve(with_horizon(game, heuristic, depth), (root, depth), **options)
     if heuristic is not None:
         raise InputError("a heuristic needs a depth at which to ask it")
-    if has_chance(game):
+    if adds_up(game):
         return solve_all(game, root, **options)[root]
     search = Pruned(game, _payoff_goal(game), options)
     value = search.score(root)
     mover = game.player(root)
-    best = best_actions(game, root, lambda after: search.reaches(after, value, mover))
+    best = best_actions(game, root, lambda _, after: search.reaches(after, value, mover))
     return Answer(value, best, partial(_distance, game, root, value, options))
 
 
@@ -53,8 +54,8 @@ def alpha_beta(
 ) -> float:
     """The value alone, for player +1. With no table it is the textbook search, in listed order."""
     game, root = opened(game, state)
-    if has_chance(game):
-        raise InputError("alpha-beta cannot prune where chance moves: use solve")
+    if adds_up(game):
+        raise InputError("alpha-beta cannot prune where chance moves or moves pay: use solve")
     goal = _payoff_goal(game) if table else Goal(-inf, inf)
     return Pruned(game, goal, options, table=table).score(root)
 
@@ -65,8 +66,11 @@ def minimax(game: Game[State], state: State | None = None, **options: Unpack[Opt
     work, rule = optimal_play(game, options, remembers=False)
     value, plies = work.run(root, rule)
     work, _ = optimal_play(game, options, remembers=False)
-    best = best_actions(game, root, lambda after: work.run(after, rule)[0] == value)
-    return Answer(value, best, partial(int, plies))
+
+    def is_optimal(action: int, after: State) -> bool:
+        return bool(rule.through(game, root, action, work.run(after, rule)) == value)
+
+    return Answer(value, best_actions(game, root, is_optimal), partial(int, plies))
 
 
 class Pruned:

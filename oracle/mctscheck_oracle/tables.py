@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any, Generic, TypeVar, Unpack
 
 from mctscheck_oracle.answer import Answer, best_actions
-from mctscheck_oracle.exhaustive import Expectiminimax, Minimax, RandomPlay, Rule, fold
+from mctscheck_oracle.exhaustive import Expectiminimax, Minimax, Optimal, RandomPlay, fold
 from mctscheck_oracle.memos import DictMemo, Pair
 from mctscheck_oracle.work import Options, Work, opened
-from mctscheck_spec.game import Game, State
+from mctscheck_spec.game import Game, State, discount_of, has_rewards
 from mctscheck_spec.games.traits import has_chance
 
 Entry = TypeVar("Entry")
@@ -49,9 +49,16 @@ def _reachable(game: Game[State], root: State) -> Iterator[State]:
                 pending.append(after)
 
 
-def optimal_play(game: Game[Any], options: Options, *, remembers: bool = True) -> tuple[Work, Rule]:
-    if has_chance(game):
-        obstacle, rule = "exact fractions run in Python", Expectiminimax()
+def adds_up(game: Game[Any]) -> bool:
+    """Whether values are sums. They then need exact fractions, and cannot be pruned."""
+    return has_chance(game) or has_rewards(game)
+
+
+def optimal_play(
+    game: Game[Any], options: Options, *, remembers: bool = True
+) -> tuple[Work, Optimal]:
+    if adds_up(game):
+        obstacle, rule = "exact fractions run in Python", Expectiminimax(game)
         return Work(fold, "solve_all", game, options, obstacle=obstacle, remembers=remembers), rule
     reason = None if remembers else "a search without a table runs in Python"
     return Work(fold, "solve_all", game, options, obstacle=reason, remembers=remembers), Minimax()
@@ -66,8 +73,10 @@ def solve_all(
     work.run(root, rule)
 
     def answer(state: State, pair: Pair) -> Answer:
-        best = best_actions(game, state, lambda after: (work.get(after) or pair)[0] == pair[0])
-        return Answer(pair[0], best, partial(int, pair[1]))
+        def is_optimal(action: int, after: State) -> bool:
+            return bool(rule.through(game, state, action, work.get(after) or pair) == pair[0])
+
+        return Answer(pair[0], best_actions(game, state, is_optimal), partial(int, pair[1]))
 
     return Positions(work, root, answer)
 
@@ -78,5 +87,5 @@ def random_play(
     """For every position from `state` on, player +1's expectation if all moves are uniform."""
     game, root = opened(game, state)
     work = Work(fold, "random_play", game, options)
-    work.run(root, RandomPlay())
+    work.run(root, RandomPlay(has_rewards(game), discount_of(game)))
     return Positions(work, root, lambda _, pair: float(pair[0]))

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias, cast
 from msgspec.structs import replace
 
 from mctscheck_spec.checked import checked, numbered_actions, require_hashable, require_pure, shown
-from mctscheck_spec.game import CHANCE, Game, InputError, State, hides_information
+from mctscheck_spec.game import CHANCE, Game, InputError, State, has_rewards, hides_information
 from mctscheck_spec.table import Row, Table, children_first
 
 Seat: TypeAlias = Literal[-1, 0, 1]
@@ -25,6 +25,8 @@ class Turn:
     """Whoever moved last moves again."""
     odds: Sequence[float] = ()
     """Chance moves, by these probabilities; the turn order goes on as if it had not."""
+    rewards: Sequence[float] = ()
+    """What each move pays the root player."""
     extra: dict[str, Any] = field(default_factory=dict)
     """Further fields of the Row."""
 
@@ -33,7 +35,9 @@ Sketch: TypeAlias = float | Sequence["Sketch"] | Turn
 """A payoff for the root player, or a list of the children. Players alternate."""
 
 
-def from_sketch(sketch: Sketch, seat: int = 1, rng: Random | None = None) -> Table:
+def from_sketch(
+    sketch: Sketch, seat: int = 1, rng: Random | None = None, *, discount: float = 1
+) -> Table:
     """The table of `sketch`, with `seat` to move at the root.
 
     Lines meet only where one list object stands in several places. With `rng`, action ids get
@@ -59,10 +63,12 @@ def from_sketch(sketch: Sketch, seat: int = 1, rng: Random | None = None) -> Tab
         width = len(successors)
         actions = sorted(rng.sample(range(width + 3), width)) if rng else range(width)
         player = cast(Seat, CHANCE if turn.odds else mover)
+        paid = tuple(reward * seat + 0.0 for reward in turn.rewards)
+        fields: dict[str, Any] = {"rewards": paid} | turn.extra
         rows.append(
-            Row(player, tuple(actions), tuple(successors), chance=tuple(turn.odds), **turn.extra)
+            Row(player, tuple(actions), tuple(successors), chance=tuple(turn.odds), **fields)
         )
-    return Table(tuple(rows))
+    return Table(tuple(rows), discount=discount)
 
 
 def tabulate(
@@ -77,6 +83,7 @@ def tabulate(
     numbers = {states[0]: 0}
     if hidden := hides_information(game):
         _require_whole_truth(game, states[0])
+    rewarded = has_rewards(game)
     observed: dict[Any, str] = {}
     rows = []
     for current in states:
@@ -101,12 +108,14 @@ def tabulate(
             row = replace(row, payoff=float(game.payoff(current)))
         elif row.player == CHANCE:
             row = replace(row, chance=tuple(float(full.chance(current, a)) for a in actions))
+        if rewarded and any(rewards := tuple(float(full.reward(current, a)) for a in actions)):
+            row = replace(row, rewards=rewards)
         if hidden:
             seen = (full.observation(current, player) for player in (1, -1))
             names = tuple(observed.setdefault(each, str(len(observed))) for each in seen)
             row = replace(row, observations=names)
         rows.append(row)
-    table = Table(tuple(rows))
+    table = Table(tuple(rows), discount=full.discount if rewarded else 1)
     # Rows are numbered as they are found, so only a move to an earlier one can close a cycle.
     if any(below <= number for number, row in enumerate(rows) for below in row.successors):
         children_first(rows, lambda number: f"the state {shown(states[number])}")
@@ -131,10 +140,13 @@ def random_table(
     payoffs: Sequence[float] = (-1, 0, 1),
     again: float = 0.0,
     chance: float = 0.0,
+    rewards: Sequence[float] = (),
+    discount: float = 1,
 ) -> Table:
     """A game in which no two lines meet, for either seat.
 
-    `again` and `chance` are the shares of extra turns and of chance nodes below the root.
+    `again` and `chance` are the shares of extra turns and of chance nodes below the root. Each
+    move pays one of `rewards`.
     """
 
     def grow(left: int) -> Sketch:
@@ -142,11 +154,14 @@ def random_table(
         if not at_root and (left == 0 or rng.random() < 0.2):
             return rng.choice(payoffs)
         children = [grow(left - 1) for _ in range(rng.randint(1 + at_root, width))]
+        paid = [rng.choice(rewards) for _ in children] if rewards else []
         if at_root:
-            return children
+            return Turn(children, rewards=paid)
         if chance and rng.random() < chance:
             weights = [rng.randint(1, 3) for _ in children]
-            return Turn(children, odds=[weight / sum(weights) for weight in weights])
-        return Turn(children, again=again >= 1 or (again > 0 and rng.random() < again))
+            return Turn(children, odds=[weight / sum(weights) for weight in weights], rewards=paid)
+        return Turn(
+            children, again=again >= 1 or (again > 0 and rng.random() < again), rewards=paid
+        )
 
-    return from_sketch(grow(depth), rng.choice((1, -1)), rng)
+    return from_sketch(grow(depth), rng.choice((1, -1)), rng, discount=discount)

@@ -5,6 +5,7 @@ with one clear meaning is put into the protocol's form, and any other is refused
 """
 
 import copy
+import inspect
 import operator
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
@@ -13,7 +14,7 @@ from math import inf, nan
 from reprlib import Repr
 from typing import Any
 
-from mctscheck_spec.game import CHANCE, Game, InputError, State, hides_information
+from mctscheck_spec.game import CHANCE, Game, InputError, State, has_rewards, hides_information
 from mctscheck_spec.probabilities import intended, odds_fault
 
 OWN_PACKAGES = ("mctscheck.", "mctscheck_spec.", "mctscheck_oracle.", "mctscheck_engine.")
@@ -48,7 +49,7 @@ def unchecked(game: Any) -> Any:
 
 
 class CheckedGame:
-    """Has an optional method of the protocol exactly where the original has it."""
+    """Has `chance` and `worlds` only where the original does, but always `reward`."""
 
     def __init__(self, game: Any) -> None:
         _require_methods(game)
@@ -60,6 +61,9 @@ class CheckedGame:
         self._last_odds: tuple[Any, dict[Any, Any]] = object(), {}
         if hasattr(game, "chance"):
             self.chance = self._chance
+        self.rewarded = has_rewards(game)
+        self.discount = _discount(game)
+        self._reward = _reward_method(game)
         if hasattr(game, "worlds"):
             self.worlds = self._worlds
         for name in ("observation", "promise", "describe"):
@@ -100,6 +104,12 @@ class CheckedGame:
             return payoff  # type: ignore[no-any-return]
         return finite("payoff", state, payoff)
 
+    def reward(self, state: Any, action: int, /) -> float:
+        reward = self._reward(state, action) if self._reward else 0.0
+        if type(reward) in (int, float) and -inf < reward < inf:
+            return reward
+        return finite("reward", state, reward)
+
     def _chance(self, state: Any, action: int, /) -> Any:
         # Probabilities can be checked only together, and are mostly asked for one after another.
         last, by_action = self._last_odds
@@ -128,7 +138,9 @@ def finite(method: str, state: Any, answer: Any) -> float:
     """`answer`, which `method` gave for `state`, as a value for player +1."""
     number = _number(answer)
     if not -inf < number < inf:
-        remedy = "Return one number, for player +1: 1 for a win, 0 for a draw, -1 for a loss"
+        remedy = "Return one number, for player +1"
+        if method == "payoff":
+            remedy += ": 1 for a win, 0 for a draw, -1 for a loss"
         raise _fault(method, state, answer, f"That is not a finite number. {remedy}")
     return number
 
@@ -202,6 +214,28 @@ def _require_methods(game: Any) -> None:
     needed = (*METHODS, "observation", "worlds") if hides_information(game) else METHODS
     if missing := [name for name in needed if not callable(getattr(game, name, None))]:
         raise GameFault(f"{type(game).__name__} is not a game: it has no {'(), '.join(missing)}()")
+
+
+def _discount(game: Any) -> float:
+    given = getattr(game, "discount", 1)
+    if not 0 < (discount := _number(given)) <= 1:
+        raise GameFault(f"discount is {shown(given)}. Make it a number above 0, and at most 1")
+    return 1 if discount == 1 else discount
+
+
+def _reward_method(game: Any) -> Any:
+    if not hasattr(game, "reward"):
+        return None
+    try:
+        inspect.signature(game.reward).bind("state", "action")
+    except TypeError:
+        raise GameFault(
+            "reward must be a method reward(state, action), for what that move pays player +1. "
+            "If yours means something else, rename it"
+        ) from None
+    except ValueError:
+        pass  # A function of C may have no signature to read.
+    return game.reward
 
 
 def _number(answer: Any) -> float:

@@ -52,6 +52,21 @@ class HiddenGame(ChanceGame[State], Protocol[State]):
         """The states that the mover cannot tell from `state`, with their probabilities."""
 
 
+class RewardGame(Game[State], Protocol[State]):
+    """A game that pays along the way. It may have either member without the other.
+
+    With g the discount, a line of T moves is worth r0 + g*r1 + ... + g**(T-1) * (r_last + payoff).
+    A move of chance counts like any other.
+    """
+
+    @property
+    def discount(self) -> float:
+        """Above 0, and at most 1."""
+
+    def reward(self, state: State, action: int, /) -> float:
+        """What that move pays player +1, whoever makes it."""
+
+
 class Estimate(NamedTuple):
     """An evaluator's opinion of one state."""
 
@@ -64,3 +79,17 @@ class Estimate(NamedTuple):
 def hides_information(game: Game[Any]) -> bool:
     """Whether a search must keep to `worlds`. A game that always has the method sets `hidden`."""
     return bool(getattr(game, "hidden", hasattr(game, "worlds")))
+
+
+def has_rewards(game: Game[Any]) -> bool:
+    """Whether a line is worth anything but its payoff.
+
+    A game that always has `reward` and `discount` sets `rewarded`.
+    """
+    if hasattr(game, "rewarded"):
+        return bool(game.rewarded)
+    return hasattr(game, "reward") or getattr(game, "discount", 1) != 1
+
+
+def discount_of(game: Game[Any]) -> float:
+    return float(getattr(game, "discount", 1))

@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from mctscheck_spec.game import CHANCE, END_EVERY_LINE, InputError
 
 
 class Row(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """One state. `successors` and `chance` run parallel to `actions`."""
+    """One state. `successors`, `chance` and `rewards` run parallel to `actions`."""
 
     player: Literal[-1, 0, 1]
     actions: tuple[int, ...] = ()
@@ -25,14 +25,21 @@ class Row(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     priors: tuple[tuple[int, float], ...] = ()
     """The evaluator's (action, weight) pairs."""
     name: str | None = None
+    rewards: tuple[float, ...] = ()
+    """What each move pays player +1. Empty where none pays."""
 
 
-class Table(Struct, frozen=True, dict=True, cache_hash=True, forbid_unknown_fields=True):
+class Table(
+    Struct, frozen=True, dict=True, cache_hash=True, omit_defaults=True, forbid_unknown_fields=True
+):
     """A game whose states are the indices of its rows."""
 
     states: tuple[Row, ...]
-    start: int = 0
-    schema: Literal[1] = 1
+    # A default from a factory is always written. Only a discount of 1 is left out, so that
+    # whoever knows no discount can read a game without one.
+    start: int = field(default_factory=int)
+    schema: Literal[1] = field(default_factory=lambda: 1)
+    discount: float = 1
 
     def initial(self) -> int:
         return self.start
@@ -55,6 +62,10 @@ class Table(Struct, frozen=True, dict=True, cache_hash=True, forbid_unknown_fiel
     def chance(self, state: int, action: int, /) -> float:
         row = self.states[state]
         return row.chance[row.actions.index(action)]
+
+    def reward(self, state: int, action: int, /) -> float:
+        row = self.states[state]
+        return row.rewards[row.actions.index(action)] if row.rewards else 0.0
 
     def observation(self, state: int, player: int, /) -> Hashable:
         observations = self.states[state].observations
@@ -84,6 +95,10 @@ class Table(Struct, frozen=True, dict=True, cache_hash=True, forbid_unknown_fiel
     @cached_property
     def hidden(self) -> bool:
         return any(row.observations is not None for row in self.states)
+
+    @cached_property
+    def rewarded(self) -> bool:
+        return self.discount != 1 or any(row.rewards for row in self.states)
 
     @cached_property
     def moves(self) -> list[dict[int, int]]:

@@ -9,6 +9,8 @@ def require_valid(table: Table) -> None:
     """Raises an InputError that names the first fault and its state."""
     if not 0 <= table.start < len(table.states):
         raise InputError(f"the start is state {table.start}, which does not exist")
+    if not 0 < table.discount <= 1:
+        raise InputError(f"the discount is {table.discount:g}; it must be above 0, and at most 1")
     for state, row in enumerate(table.states):
         if fault := _link_fault(row, len(table.states)) or row_fault(row):
             raise InputError(f"{table.label(state)} {fault}")
@@ -30,6 +32,8 @@ def row_fault(row: Row) -> str | None:
     for name, value in (("payoff", row.payoff), ("value", row.value)):
         if value is not None and not -1 <= value <= 1:
             return f"has the {name} {value:g}, outside [-1, 1]; divide it by the largest possible"
+    if row.rewards and len(row.rewards) != len(row.actions):
+        return f"has {len(row.actions)} actions, but {len(row.rewards)} rewards"
     if not all(weight >= 0 for _, weight in row.priors):
         return "has a negative prior"
     if row.player != CHANCE or not row.actions:

@@ -54,6 +54,12 @@ class Guarded(NamedTuple):
     def chance(self, state: Any, action: int, /) -> float:
         return float(self.game.chance(state, action))
 
+    def reward(self, state: Any, action: int, /) -> float:
+        reward = float(self.game.reward(state, action))
+        if not abs(reward) < inf:
+            raise NotCompilable("a reward is not a finite number")
+        return reward
+
     def promise(self, state: Any, action: int, /) -> Any:
         return self.game.promise(state, action)
 

@@ -46,7 +46,15 @@ def _no_chance(game, state, action):
     return 0.0
 
 
-register(_no_chance)
+def _no_reward(game, state, action):
+    return 0.0
+
+
+_STAND_INS = {"chance": _no_chance, "reward": _no_reward}
+"""For the optional methods of a game, which the loops call only where it has them."""
+
+for _stand_in in _STAND_INS.values():
+    register(_stand_in)
 
 
 @infer_getattr
@@ -54,5 +62,5 @@ class Methods(AttributeTemplate):
     key = types.BaseNamedTuple
 
     def generic_resolve(self, receiver, name):
-        method = getattr(receiver.instance_class, name, _no_chance if name == "chance" else None)
+        method = getattr(receiver.instance_class, name, _STAND_INS.get(name))
         return types.BoundFunction(_calls[method], receiver) if method in _calls else None

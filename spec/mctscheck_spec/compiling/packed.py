@@ -18,6 +18,7 @@ class PackedTable(NamedTuple):
     edge_actions: Any
     edge_successors: Any
     edge_odds: Any
+    edge_rewards: Any
 
     def actions(self, state: int, /) -> Any:
         return span(self.edge_actions, self.starts[state], self.starts[state + 1])
@@ -40,6 +41,9 @@ class PackedTable(NamedTuple):
     def chance(self, state: int, action: int, /) -> Any:
         return self.edge_odds[self.edge(state, action)]
 
+    def reward(self, state: int, action: int, /) -> Any:
+        return self.edge_rewards[self.edge(state, action)]
+
     def key(self, state: int, /) -> int:
         return state
 
@@ -61,4 +65,5 @@ def pack(table: Table) -> PackedTable:
         array("q", [action for row in rows for action in row.actions]),
         array("q", [after % len(rows) for row in rows for after in row.successors]),
         array("d", odds),
+        array("d", [paid for row in rows for paid in row.rewards or [0.0] * len(row.actions)]),
     )

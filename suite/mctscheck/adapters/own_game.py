@@ -29,6 +29,7 @@ class _File(Struct, forbid_unknown_fields=True):
     states: list[_FileRow]
     start: int | str = 0
     schema: Literal[1] = 1
+    discount: float = 1
 
 
 def open_game(text: str) -> Game[Any]:
@@ -84,7 +85,8 @@ def _numbered(file: _File) -> Table:
     for state, fields in enumerate(rows):
         if fields["player"] is None:
             fields["player"] = due.get(state, 1)
-    return Table(tuple(Row(**fields) for fields in rows), number(file.start, "the start is"))
+    start = number(file.start, "the start is")
+    return Table(tuple(Row(**fields) for fields in rows), start, discount=file.discount)
 
 
 def _from_python(text: str) -> Game[Any]:

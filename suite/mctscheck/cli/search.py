@@ -16,6 +16,7 @@ DEFAULT_ITERATIONS = 1000
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 @click.option("--c", type=float, help="The exploration constant.  [default: sqrt(2)]")
 @click.option("--selection", type=click.Choice(["uct", "puct"]), help="[default: uct]")
+@click.option("--any-scale", is_flag=True, help="Allow returns beyond [-1, 1], and normalise them.")
 @click.option("--temperature", type=float, help="Draw the move by N ** (1 / temperature).")
 @click.option("--threads", type=click.IntRange(1), help="Trees to grow side by side and add up.")
 @click.option("--max-memory", type=click.IntRange(1), metavar="BYTES", help="[default: 4 GiB]")
