@@ -150,7 +150,8 @@ def grown(tree: Tree, needed: int, limit: int) -> Tree:
     larger, size = new_tree(min(roomy(needed), limit), tree.layout, packed=True), tree.size[0]
     for column, old in zip(columns_in_use(larger), columns_in_use(tree), strict=True):
         memoryview(column)[:size] = memoryview(old)[:size]
-    return larger._replace(size=tree.size, scale=tree.scale)
+    larger.size[0], larger.scale[:] = size, tree.scale
+    return larger
 
 
 def trim(tree: Tree) -> None:

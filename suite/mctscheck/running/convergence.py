@@ -14,7 +14,7 @@ from mctscheck.probes.facts import facts_of
 from mctscheck.probes.source import SEEDS
 from mctscheck.reports.records import Convergence, Rate
 from mctscheck_engine import search
-from mctscheck_spec.game import CHANCE, Game, hides_information
+from mctscheck_spec.game import CHANCE, Game, has_rewards, hides_information
 from mctscheck_spec.games import load_game
 from mctscheck_spec.table import Table
 
@@ -41,6 +41,8 @@ def compare(subject: Subject) -> Convergence:
         with game.calling():
             if hides_information(game):
                 return Convergence(own, (), (), "Not compared: the game hides information.")
+            if has_rewards(game):
+                return Convergence(own, (), (), "Not compared: the game has rewards or a discount.")
             # Each position's table holds those of the later ones, so most moves come up again.
             game.remember_moves()
             name, positions = own, _positions(subject, game)
