@@ -11,6 +11,7 @@ from mctscheck.adapters.tracebacks import headline, quote, where_raised
 from mctscheck.cases import Case
 from mctscheck.observe.failures import RuleBroken, Symptom, broken
 from mctscheck.observe.harness import Harness
+from mctscheck_spec.checked import GameFault
 from mctscheck_spec.game import InputError
 
 _RENEWALS_A_TIMEOUT = 20
@@ -38,12 +39,15 @@ class TimedGame:
         self._renew()
         try:
             yield
+        except GameFault as fault:
+            details = (f"It happens after {in_words(line)}.",)
+            raise broken(str(fault), details=details, rule="game.finite") from None
         except (RuleBroken, InputError):
             raise
         except Exception as error:
-            details = (*where_raised(error), f"It happens after {in_words(line)}.")
+            lines = (*where_raised(error), f"It happens after {in_words(line)}.")
             summary = f"the game raised {headline(error)}"
-            raise broken(summary, Symptom.EXCEPTION, details=details, rule="game.finite") from None
+            raise broken(summary, Symptom.EXCEPTION, details=lines, rule="game.finite") from None
         finally:
             self._host.returned()
 
