@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 OURS = {"mctscheck", "mctscheck_engine", "mctscheck_oracle", "mctscheck_spec"}
-_INSTALLED = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
+_INSTALLED = {Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")}
 _LONGEST_QUOTE = 300
 
 
@@ -34,7 +34,7 @@ def log_lines(output: bytes) -> tuple[str, ...]:
 def user_lines(frames: Sequence[traceback.FrameSummary], libraries: bool = True) -> tuple[str, ...]:
     """The innermost line of the user's own, then the library line below it, if there is one."""
     foreign = [frame for frame in frames if not _is_ours(frame.filename)]
-    own = [frame for frame in foreign if not frame.filename.startswith(_INSTALLED)]
+    own = [frame for frame in foreign if not _is_installed(frame.filename)]
     return tuple(dict.fromkeys(map(_describe, own[-1:] + (foreign[-1:] if libraries else []))))
 
 
@@ -42,8 +42,14 @@ def is_library(module: ModuleType) -> bool:
     """Whether it is Python's, an installed package's or ours, and so not the user's own."""
     file = vars(module).get("__file__")
     if file is None:
-        return all(each.startswith(_INSTALLED) for each in vars(module).get("__path__", ()))
-    return bool(file.startswith(_INSTALLED)) or "site-packages" in file or _is_ours(file)
+        return all(map(_is_installed, vars(module).get("__path__", ())))
+    return _is_installed(file) or _is_ours(file)
+
+
+@cache
+def _is_installed(filename: str) -> bool:
+    path = Path(filename)
+    return "site-packages" in path.parts or any(map(path.is_relative_to, _INSTALLED))
 
 
 @cache
@@ -56,7 +62,7 @@ def _is_ours(filename: str) -> bool:
 
 def _describe(frame: traceback.FrameSummary) -> str:
     path = Path(frame.filename)
-    for root in (*sorted(map(Path, _INSTALLED), reverse=True), Path.cwd()):
+    for root in (*sorted(_INSTALLED, reverse=True), Path.cwd()):
         if path.is_relative_to(root):
             path = path.relative_to(root)
             break

@@ -1,21 +1,22 @@
 """A program's standard streams, as one JSON object a line."""
 
-import os
-import shlex
-import subprocess
 import time
 from contextlib import suppress
-from select import select
-from typing import TypeVar
+from queue import Empty, SimpleQueue
+from subprocess import PIPE, Popen, TimeoutExpired
+from typing import IO, TypeVar
 
 import msgspec
 
-from mctscheck.adapters.tracebacks import log_lines, quote
+from mctscheck import system
+from mctscheck.adapters.children import CHUNK, Log, Outbox, family_of, in_background, kill
+from mctscheck.adapters.tracebacks import quote
 from mctscheck.adapters.wire_messages import MAX_LINE, Request, Silence, WireFault
 from mctscheck_spec.game import InputError
 
 Message = TypeVar("Message")
 
+_SECONDS_TO_END = 2
 _ONE_LINE = "Write each reply as one line of JSON, and everything else to standard error."
 
 
@@ -37,75 +38,77 @@ def decode(line: bytes, kind: type[Message]) -> Message:
 
 
 class Program:
-    """A running engine. Its streams never block, so that silence can be timed."""
+    """A running engine. No call waits on its streams, so that silence can be timed."""
 
     def __init__(self, command: str) -> None:
-        pipe = subprocess.PIPE
         try:
-            words = shlex.split(command) or [""]
-            self._child = subprocess.Popen(words, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe)
+            words = system.split_command(command)
+            self._child = Popen(words, bufsize=0, stdin=PIPE, stdout=PIPE, stderr=PIPE)
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", error)
             raise InputError(f"cannot start {command!r}: {reason}") from None
         assert self._child.stdin
         assert self._child.stdout
         assert self._child.stderr
-        self._input, self._output = self._child.stdin.fileno(), self._child.stdout.fileno()
-        self._errors = self._child.stderr.fileno()
-        os.set_blocking(self._input, False)
-        self._readable = [self._output, self._errors]
+        self._requests, self._log = Outbox(self._child.stdin), Log(self._child.stderr)
         self._heard = bytearray()
-        self._log = b""
+        self._chunks: SimpleQueue[bytes] = SimpleQueue()
+        self._wanted: SimpleQueue[bool] = SimpleQueue()
+        in_background(self._read, self._child.stdout)
 
     def exchange(self, request: Request | None, kind: type[Message], seconds: float) -> Message:
-        """Send `request`, if any, and read one line."""
+        """Send `request`, if any, and read one line. After a WireFault, close the program."""
         if request and self._heard:
             what = f"the program wrote {_quoted(self._heard)} when nothing was asked"
             raise WireFault(what, _ONE_LINE)
-        unsent = memoryview(msgspec.json.encode(request) + b"\n" if request else b"")
+        if request:
+            self._requests.send(msgspec.json.encode(request) + b"\n")
         deadline, scanned = time.monotonic() + seconds, 0
         while (end := self._heard.find(b"\n", scanned)) < 0 and len(self._heard) <= MAX_LINE:
             scanned = len(self._heard)
-            if self._output not in self._readable:
-                raise self._death()
-            if (left := deadline - time.monotonic()) <= 0:
-                mend = "End each message with a line break, and flush it. If the engine is only "
-                what = f"the program was silent for {seconds:.0f} s{self._so_far()}"
-                raise Silence(what, mend + "slow, raise --timeout.", log_lines(self._log))
-            if self._listen(left, sending=bool(unsent)):
-                try:
-                    unsent = unsent[os.write(self._input, unsent) :]
-                except BrokenPipeError:
-                    unsent = unsent[:0]  # Its death is told above.
+            self._heard += self._listen(deadline, seconds)
         line = bytes(self._heard if end < 0 else self._heard[:end])
         del self._heard[: len(line) + 1]
         return decode(line, kind)
 
     def close(self) -> None:
-        with self._child:
-            self._child.kill()
+        kill(family_of(self._child))
+        self._child.kill()
+        self._child.wait()
+        self._requests.close()
+        self._wanted.put(False)
 
-    def _listen(self, seconds: float, sending: bool = False) -> bool:
-        """Take in what the program writes. Returns whether it is ready for more input."""
-        ready, writable, _ = select(self._readable, [self._input] * sending, [], seconds)
-        for stream in ready:
-            if not (chunk := os.read(stream, 1 << 16)):
-                self._readable.remove(stream)
-            elif stream == self._output:
-                self._heard += chunk
-            else:
-                self._log = (self._log + chunk)[-4096:]
-        return bool(writable)
+    def _read(self, pipe: IO[bytes]) -> None:
+        """A chunk at a time, so that a flood waits in the pipe, and not in our memory."""
+        with pipe:
+            while self._wanted.get():
+                self._chunks.put(pipe.read(CHUNK))
+
+    def _listen(self, deadline: float, seconds: float) -> bytes:
+        self._wanted.put(True)
+        try:
+            if (left := deadline - time.monotonic()) <= 0:
+                raise Empty
+            chunk = self._chunks.get(timeout=left)
+        except Empty:
+            self.close()
+            mend = "End each message with a line break, and flush it. If the engine is only "
+            what = f"the program was silent for {seconds:.0f} s{self._so_far()}"
+            raise Silence(what, mend + "slow, raise --timeout.", self._log.last_lines()) from None
+        if not chunk:
+            raise self._death()
+        return chunk
 
     def _so_far(self) -> str:
         return f", after the unfinished line {_quoted(self._heard)}" if self._heard else ""
 
     def _death(self) -> WireFault:
-        with suppress(subprocess.TimeoutExpired):
-            self._child.wait(1)
-        self._listen(0)
-        what = f"the program ended with status {self._child.returncode}{self._so_far()}"
-        return WireFault(what, "Serve requests until the input ends.", log_lines(self._log))
+        with suppress(TimeoutExpired):
+            self._child.wait(_SECONDS_TO_END)
+        status = self._child.returncode
+        ending = "closed its standard output" if status is None else f"ended with status {status}"
+        mend = "Serve requests until the input ends."
+        return WireFault(f"the program {ending}{self._so_far()}", mend, self._log.last_lines())
 
 
 def _quoted(line: bytes | bytearray) -> str:

@@ -1,5 +1,6 @@
 """The command line. Command modules hold options only, and import what they run when it runs."""
 
+import io
 import sys
 from typing import Any
 
@@ -20,7 +21,13 @@ INTERRUPTED = 130
 
 
 class Commands(click.Group):
-    """Gives every command the same exit status for bad input and for Ctrl-C."""
+    """Gives every command the same streams, and exit status for bad input and for Ctrl-C."""
+
+    def main(self, *arguments: Any, **settings: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # It need not be UTF-8.
+        # On Windows, click would turn the rules "play.*" into a file such as play.py.
+        return super().main(*arguments, windows_expand_args=False, **settings)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

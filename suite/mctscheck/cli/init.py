@@ -1,6 +1,5 @@
 """`mctscheck init`."""
 
-import shlex
 from pathlib import Path
 
 import click
@@ -12,6 +11,7 @@ from mctscheck_spec.game import InputError
 @click.argument("path", default="mcts_adapter.py", type=click.Path(path_type=Path))
 def init(path: Path) -> None:
     """Write a starter adapter to PATH (by default mcts_adapter.py). Never overwrites."""
+    from mctscheck.system import join_command
     from mctscheck.text import one_line
 
     if path.suffix != ".py":
@@ -22,5 +22,5 @@ def init(path: Path) -> None:
             file.write(starter)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}. Name another file") from None
-    command = shlex.join(["mctscheck", "check", f"{path}:search"])
+    command = join_command(["mctscheck", "check", f"{path}:search"])
     click.echo(one_line(f"Wrote {path}. Check it with: {command}"))

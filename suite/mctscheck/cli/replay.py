@@ -29,6 +29,7 @@ def replay(path: Path, engine: str | None, command: str | None, seed: int, timeo
     from mctscheck.adapters.sources import source_of
     from mctscheck.cases import read_case
     from mctscheck.options import options_from
+    from mctscheck.reports.screen import Screen
     from mctscheck.reports.terminal import explain
     from mctscheck.running.replay import replay
 
@@ -38,5 +39,5 @@ def replay(path: Path, engine: str | None, command: str | None, seed: int, timeo
     faulthandler.enable(2)
     options = options_from({"seed": seed, "timeout": timeout})
     broken = replay(case, source_of(engine, command), options)
-    click.echo(explain(broken) if broken else f"PASS {case.rule} holds in this case.")
+    Screen().line(explain(broken) if broken else f"PASS {case.rule} holds in this case.")
     sys.exit(1 if broken else 0)

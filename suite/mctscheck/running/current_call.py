@@ -1,42 +1,50 @@
 """The call that a worker is in. It is kept in a file, which outlives a crash."""
 
+import mmap
 import os
-import struct
 import time
 
 import msgspec
 
 from mctscheck.cases import Case
 
-_HEADER = struct.Struct("ddq")
-"""When the call began, the seconds that it may take (0 between calls), and the case's size."""
+# The file starts with three numbers, which both processes map into memory. The case follows.
+_DEADLINE, _SECONDS, _CASE_SIZE = range(3)
+HEADER_SIZE = 3 * 8
+_BETWEEN_CALLS = 0.0
 
 
 class CurrentCall:
     def __init__(self, descriptor: int) -> None:
+        """The file must be at least HEADER_SIZE long."""
         self._descriptor = descriptor
+        self._map = mmap.mmap(descriptor, HEADER_SIZE)
+        self._header = memoryview(self._map).cast("d")
 
     def post(self, case: Case | None, seconds: float) -> None:
-        body = msgspec.msgpack.encode(case)
-        os.pwrite(self._descriptor, _HEADER.pack(time.monotonic(), seconds, len(body)) + body, 0)
+        os.lseek(self._descriptor, HEADER_SIZE, os.SEEK_SET)
+        self._header[_CASE_SIZE] = os.write(self._descriptor, msgspec.msgpack.encode(case))
+        self._header[_SECONDS] = seconds
+        self._header[_DEADLINE] = time.monotonic() + seconds
 
     def clear(self) -> None:
         """The case stays: an engine's thread can still bring the process down."""
-        os.pwrite(self._descriptor, struct.pack("dd", 0, 0), 0)
+        self._header[_DEADLINE] = _BETWEEN_CALLS
 
     def overrun(self) -> float | None:
         """The seconds that the call was given, if it has taken longer."""
-        began, seconds, _ = self._header()
-        return seconds if 0 < seconds < time.monotonic() - began else None
+        now = time.monotonic()
+        return self._header[_SECONDS] if _BETWEEN_CALLS < self._header[_DEADLINE] < now else None
 
     def case(self) -> Case | None:
-        body = os.pread(self._descriptor, self._header()[2], _HEADER.size)
+        """Only once the worker has ended, as both processes share one position in the file."""
+        os.lseek(self._descriptor, HEADER_SIZE, os.SEEK_SET)
+        body = os.read(self._descriptor, int(self._header[_CASE_SIZE]))
         try:
             return msgspec.msgpack.decode(body, type=Case | None)
         except msgspec.DecodeError:
             return None  # The process died while it wrote.
 
-    def _header(self) -> tuple[float, float, int]:
-        return _HEADER.unpack(
-            os.pread(self._descriptor, _HEADER.size, 0).ljust(_HEADER.size, b"\0")
-        )
+    def close(self) -> None:
+        self._header.release()
+        self._map.close()

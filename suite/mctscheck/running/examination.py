@@ -1,7 +1,6 @@
 """One engine's check, from loading it to the report."""
 
 import platform
-import shlex
 import time
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -18,6 +17,7 @@ from mctscheck.reports.records import Convergence, Report, Run
 from mctscheck.running.pool import Pool
 from mctscheck.running.tasks import Compare, Drive, Judge, Load, RuleFailure, Shrink, Survey, Task
 from mctscheck.running.verdict import risk_of, rule_results, scope_of, verdict_of
+from mctscheck.system import join_command
 from mctscheck_spec.rules import LIVE_RULES, RULES
 
 Progress = Callable[[int, int], None]
@@ -161,7 +161,7 @@ def _read(curve: Convergence, *, faulty: bool) -> Convergence:
 
 
 def run_record(engine: Sequence[str], options: Options, seconds: float) -> Run:
-    command = shlex.join(["mctscheck", "check", *engine, *options.arguments])
+    command = join_command(["mctscheck", "check", *engine, *options.arguments])
     versions = {"mctscheck": version("mctscheck"), "python": platform.python_version()}
     versions["hypothesis"] = version("hypothesis")
     return Run(command, options.seed, options.effort, options.strict, versions, round(seconds, 2))

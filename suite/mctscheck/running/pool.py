@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event
 
 from mctscheck.live.story import outline
@@ -12,6 +12,7 @@ from mctscheck.running.tasks import Load, Loaded, Outcome, RuleFailure, Shrink, 
 from mctscheck_spec.rules import RULES
 
 _MOST_DEATHS = 6
+_HEED_INTERRUPT_EVERY = 0.2
 
 
 class Pool:
@@ -59,7 +60,12 @@ class Pool:
 
         with ThreadPoolExecutor(len(self._processes)) as threads:
             try:
-                list(threads.map(guarded, range(len(self._processes))))
+                futures = [threads.submit(guarded, index) for index in range(len(self._processes))]
+                # On Windows, Ctrl-C does not end a wait that has no time limit.
+                while wait(futures, _HEED_INTERRUPT_EVERY).not_done:
+                    pass
+                for future in futures:
+                    future.result()
             except BaseException:
                 self.halt.set()
                 raise

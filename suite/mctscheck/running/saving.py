@@ -1,6 +1,5 @@
 """Saving a report and its cases, with the command that replays each."""
 
-import shlex
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ from mctscheck.options import Options
 from mctscheck.reports.files import case_path, write_cases, write_report
 from mctscheck.reports.records import Report, RuleResult
 from mctscheck.running.examination import run_record
+from mctscheck.system import join_command
 from mctscheck_spec.game import InputError
 
 
@@ -28,7 +28,7 @@ def save(report: Report, engine: Sequence[str], folder: Path | None) -> Report:
         command = ["mctscheck", "replay", str(case_path(home, result.id)), *engine]
         if report.run.seed:
             command += ["--seed", str(report.run.seed)]
-        return replace(result, finding=replace(result.finding, replay=shlex.join(command)))
+        return replace(result, finding=replace(result.finding, replay=join_command(command)))
 
     report = replace(report, rules=tuple(map(replayable, report.rules)))
     write_cases(report, home)

@@ -3,32 +3,32 @@
 import faulthandler
 import gc
 import os
-import select
-import signal
+import pickle
 import sys
 import traceback
 from collections.abc import Sequence
 from contextlib import closing
-from multiprocessing.connection import Connection
-from threading import Thread
-from typing import TYPE_CHECKING
+from queue import SimpleQueue
+from threading import Event, Thread
+from typing import IO
 
+from mctscheck import system
 from mctscheck.adapters.engines import load_engine
 from mctscheck.cases import Case, Search
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.answers import Digest
 from mctscheck.observe.failures import ProcessFailure, RuleBroken
 from mctscheck.observe.harness import Harness
+from mctscheck.running import stacks
 from mctscheck.running.current_call import CurrentCall
 from mctscheck.running.task_handlers import perform
-from mctscheck.running.tasks import Digests, Load, Loaded, Outcome, Refused
+from mctscheck.running.tasks import Digests, Load, Loaded, Outcome, Refused, Task
 from mctscheck_spec.game import InputError
-
-if TYPE_CHECKING:
-    from mctscheck.running.tasks import Task
 
 # Importing a large framework can take longer than a search may.
 _LOADING_ALLOWANCE = 15
+# A silent program is killed and quoted inside the call, and a busy system may be slow to kill it.
+_PROGRAM_ALLOWANCE = 5
 
 
 class WorkerHost:
@@ -38,7 +38,8 @@ class WorkerHost:
 
     def calling(self, case: Case, seconds: float) -> None:
         if self._notice:
-            self._notice.post(case, seconds)
+            is_program = self._load.source.kind == "exec"
+            self._notice.post(case, seconds + _PROGRAM_ALLOWANCE * is_program)
 
     def returned(self) -> None:
         if self._notice:
@@ -72,47 +73,65 @@ class WorkerHost:
         )
 
 
-def serve(pipe: Connection, notice: CurrentCall) -> None:
-    load: Load = pipe.recv()
+def serve(
+    load: Load, tasks: SimpleQueue[Task | Digests], pipe: IO[bytes], notice: CurrentCall
+) -> None:
+    def send(reply: object) -> None:
+        pipe.write(pickle.dumps(reply))
+        pipe.flush()
+
     notice.post(None, load.options.timeout + _LOADING_ALLOWANCE)
     try:
         engine = load_engine(load.source, load.options.timeout)
     except InputError as error:
-        pipe.send(Refused(str(error)))
-        return
+        send(Refused(str(error)))
+        Event().wait()  # To end now would race with that reply.
     notice.clear()
-    pipe.send(Loaded(engine.declarations, engine.offers))
+    send(Loaded(engine.declarations, engine.offers))
     subject = Subject(Harness(engine, load.options, WorkerHost(load, notice)))
     while True:
-        task: Task | Digests = pipe.recv()
+        task = tasks.get()
         try:
-            pipe.send(perform(subject, task))
+            send(perform(subject, task))
         except InputError as error:
-            pipe.send(Refused(str(error)))
+            send(Refused(str(error)))
         except Exception:
-            pipe.send(Outcome(error=traceback.format_exc(limit=-3)))
+            send(Outcome(error=traceback.format_exc(limit=-3)))
         # What the subject remembers stays for good, so collections need not walk it again.
         gc.collect()
         gc.freeze()
 
 
-def _die_with_parent(pipe: int) -> None:
-    hangup = select.poll()
-    hangup.register(pipe, select.POLLHUP)
-    hangup.poll()
-    os.killpg(0, signal.SIGKILL)
+def _listen(pipe: IO[bytes], tasks: SimpleQueue[Task | Digests], stacks_file: int) -> None:
+    """The requests end when the parent dies, or wants to know where the engine is stuck."""
+    try:
+        while True:
+            tasks.put(pickle.load(pipe))
+    finally:
+        try:
+            stacks.write(stacks_file)
+        finally:
+            system.kill_family(os.getpid())
 
 
-def main(pipe: int, notice: int, stacks: int) -> None:
-    for descriptor in (pipe, notice, stacks):
-        os.set_inheritable(descriptor, False)
-    faulthandler.enable(stacks)
-    faulthandler.register(signal.SIGTERM, stacks, chain=True)
-    Thread(target=_die_with_parent, args=[pipe], daemon=True).start()
-    gc.set_threshold(20_000)  # Trees are many small objects, and few of them are garbage.
+def main() -> None:
+    system.lead_family()
+    descriptors = list(map(system.inherited, sys.argv[1:]))
     del sys.argv[1:]  # An engine's module may parse them.
-    serve(Connection(pipe), CurrentCall(notice))
+    for descriptor in descriptors:
+        os.set_inheritable(descriptor, False)
+    requests_pipe, replies_pipe, call_file, stacks_file = descriptors
+    faulthandler.enable(stacks_file)
+    gc.set_threshold(20_000)  # Trees are many small objects, and few of them are garbage.
+    # Neither is ever closed: that would wait for the thread that reads.
+    requests, replies = open(requests_pipe, "rb"), open(replies_pipe, "wb")  # noqa: SIM115
+    load: Load = pickle.load(requests)
+    tasks: SimpleQueue[Task | Digests] = SimpleQueue()
+    Thread(target=_listen, args=[requests, tasks, stacks_file], daemon=True).start()
+    timeout = load.options.timeout
+    Thread(target=stacks.write_when_stuck, args=[stacks_file, timeout], daemon=True).start()
+    serve(load, tasks, replies, CurrentCall(call_file))
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()
