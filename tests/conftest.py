@@ -14,9 +14,15 @@ def run_cli(tmp_path):
 
     def run(*arguments, **more):
         environment = os.environ | {"COLUMNS": "500", "TMPDIR": str(tmp_path.parent)}
+        environment["PYTHONIOENCODING"] = "utf-8"
         environment["PYTHONPATH"] = os.pathsep.join([str(ROOT / "tests"), str(ROOT / "examples")])
         command = [sys.executable, "-m", "mctscheck", *map(str, arguments)]
-        settings = {"cwd": tmp_path, "env": environment, "capture_output": True, "text": True}
+        settings = {
+            "cwd": tmp_path,
+            "env": environment,
+            "capture_output": True,
+            "encoding": "utf-8",
+        }
         return subprocess.run(command, **settings | more)
 
     return run

@@ -1,6 +1,7 @@
 """Engines that do worse than play badly."""
 
 import ctypes
+import itertools
 import os
 import subprocess
 import sys
@@ -21,6 +22,10 @@ def hangs(game, state, iterations, seed):
         pass
 
 
+def hangs_in_native_code(game, state, iterations, seed):
+    return sum(itertools.repeat(0))  # No other Python thread can run meanwhile.
+
+
 def exits(game, state, iterations, seed):
     print("giving up", flush=True)
     os._exit(3)
@@ -31,11 +36,15 @@ def calls_exit(game, state, iterations, seed):
 
 
 def segfaults(game, state, iterations, seed):
-    ctypes.string_at(0)
+    return ctypes.c_int.from_address(8).value
+
+
+def aborts(game, state, iterations, seed):
+    os.abort()
 
 
 def segfaults_at_the_end(game, state, iterations, seed):
-    return sound(game, state, iterations, seed) if game.actions(state) else ctypes.string_at(0)
+    return (sound if game.actions(state) else segfaults)(game, state, iterations, seed)
 
 
 def floods_for_ever(game, state, iterations, seed):
@@ -44,7 +53,7 @@ def floods_for_ever(game, state, iterations, seed):
 
 
 def chatters(game, state, iterations, seed):
-    print("x" * 100_000)
+    print("\u265e" * 100_000)
     os.write(2, b"\xff" * 1000)
     return sound(game, state, iterations, seed)
 
@@ -94,9 +103,19 @@ def returns_its_own_nodes(game, state, iterations, seed):
     return Result(game.actions(state)[0], Uct(game, state, seed).root)
 
 
-def starts_a_helper(game, state, iterations, seed):
-    """Says its own and its helper's process ids into a named pipe, and then blocks."""
+def start_a_helper():
+    """Leaves this process's id and its helper's in the file `pids`."""
     waits = "import threading; threading.Event().wait()"
     helper = subprocess.Popen([sys.executable, "-c", waits])
-    Path("pids").write_text(f"{os.getpid()} {helper.pid}")
+    Path("draft").write_text(f"{os.getpid()} {helper.pid}")
+    Path("draft").replace("pids")
+
+
+def starts_a_helper(game, state, iterations, seed):
+    start_a_helper()
     threading.Event().wait()
+
+
+def abandons_a_helper(game, state, iterations, seed):
+    start_a_helper()
+    os._exit(3)

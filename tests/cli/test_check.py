@@ -5,6 +5,8 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from contextlib import redirect_stderr
 from itertools import islice
 
@@ -13,6 +15,7 @@ from calibration.common import ROOT
 
 import mctscheck
 from mctscheck.cli import progress
+from mctscheck.system import join_command
 
 QUICK = ("--only", "play.opponent", "--jobs", "1")
 
@@ -29,9 +32,27 @@ def test_a_failure_is_explained_saved_and_replayed(run_cli, engines, tmp_path):
     assert "Likely cause: Selection maximises" in done.stdout
     report = json.loads((tmp_path / "my out/report.json").read_text())
     assert (report["verdict"], report["rules"][0]["status"]) == ("fail", "fail")
-    _, *replay, _ = shlex.split(re.search("Replay: (.*)", done.stdout)[1])
-    assert run_cli(*replay, "cooperative.py:search").returncode == 1
-    assert run_cli(*replay, "plain_uct.py:search").returncode == 0
+    replay = re.search("Replay: mctscheck (.*) cooperative.py:search", done.stdout)[1]
+    for engine, status in [("cooperative.py", 1), ("plain_uct.py", 0)]:
+        typed = f"{join_command([sys.executable])} -m mctscheck {replay} {engine}"
+        again = subprocess.run(typed, shell=True, cwd=tmp_path, capture_output=True)
+        assert (again.returncode, b"play.opponent" in again.stdout) == (status, True)
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "cp1252"])
+def test_output_survives_a_pipe_that_is_not_utf8(run_cli, engines, tmp_path, encoding):
+    (tmp_path / "cooperative.py").rename(tmp_path / "\u265e.py")
+    settings = {"env": os.environ | {"PYTHONIOENCODING": encoding}, "encoding": encoding}
+    checked = run_cli("check", "\u265e.py", *QUICK, "--report", "out", **settings)
+    replayed = run_cli("replay", "out/cases/play.opponent.json", "\u265e.py", **settings)
+    for done in (checked, replayed):
+        assert (done.returncode, "+- " in done.stdout, "Error" in done.stderr) == (1, True, False)
+    assert "\\u265e2.py" in run_cli("init", "\u265e2.py", **settings).stdout
+
+
+def test_a_glob_of_rules_is_not_matched_against_files(run_cli, engines, tmp_path):
+    (tmp_path / "move.lengths").touch()
+    assert run_cli("check", "plain_uct.py", "--only", "move.le*", "--jobs=1").returncode == 0
 
 
 def test_nothing_is_written_into_the_users_folder(run_cli, engines, tmp_path):

@@ -14,7 +14,7 @@ PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("reports/README
 
 
 def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def folder(tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())
+    targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
@@ -36,7 +36,7 @@ def test_the_readmes_failure_is_what_the_command_prints(run_cli):
 
 
 def test_the_table_in_the_manual_is_the_example():
-    example = json.loads((ROOT / "examples/gamble.json").read_text())
+    example = json.loads((ROOT / "examples/gamble.json").read_text("utf-8"))
     assert json.loads(blocks("docs/own-game.md", "json")[0]) == example
 
 

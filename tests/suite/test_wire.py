@@ -2,10 +2,10 @@
 
 import json
 import re
-import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 
 import jsonschema
 import pytest
@@ -16,14 +16,23 @@ from hypothesis import strategies as st
 import mctscheck
 from mctscheck import InputError
 from mctscheck.adapters.wire import result_from
-from mctscheck.adapters.wire_lines import decode
-from mctscheck.adapters.wire_messages import MAX_LINE, Handshake, Reply, WireFault, schema
+from mctscheck.adapters.wire_lines import Program, decode
+from mctscheck.adapters.wire_messages import (
+    MAX_LINE,
+    Handshake,
+    Reply,
+    Request,
+    Silence,
+    WireFault,
+    schema,
+)
+from mctscheck.system import join_command
 
 HELLO = """print('{"protocol": 1}', flush=True)"""
 
 
 def check(script, **options):
-    command = shlex.join([sys.executable, "-c", f"import sys\n{script}"])
+    command = join_command([sys.executable, "-c", f"import sys\n{script}"])
     return mctscheck.check(command=command, only="engine.answers", jobs=1, **options)
 
 
@@ -70,13 +79,28 @@ def test_without_a_handshake_nothing_is_checked(script, words):
         check(script, timeout=1 if "silent" in words else 30)
 
 
+def test_a_program_that_reads_nothing_is_silent_whatever_the_size_of_the_request():
+    script = f"{HELLO}; import threading; threading.Event().wait()"
+    with closing(Program(join_command([sys.executable, "-c", script]))) as program:
+        program.exchange(None, Handshake, 30)
+        with pytest.raises(Silence):
+            program.exchange(Request("search", name="x" * 10**7), Reply, 0.2)
+
+
+def test_a_command_keeps_its_backslashes_spaces_and_quotes():
+    words = ["C:\\my engines\\", 'say "a&b"', "it's", "", "play.*"]
+    script = "import json, sys; print(json.dumps({'error': json.dumps(sys.argv[1:])}))"
+    with closing(Program(join_command([sys.executable, "-c", script, *words]))) as program:
+        assert json.loads(program.exchange(None, Reply, 30).error) == words
+
+
 def test_a_program_that_does_not_exist():
     with pytest.raises(InputError, match="cannot start 'no-such-engine --fast'"):
         mctscheck.check(command="no-such-engine --fast", jobs=1)
 
 
 def test_a_program_with_its_own_board_gets_the_moves():
-    command = shlex.join([sys.executable, "-B", "-c", OWN_BOARD])
+    command = join_command([sys.executable, "-B", "-c", OWN_BOARD])
     report = mctscheck.check(command=command, only=["play.win", "move.legal"], effort="quick")
     assert [result.status for result in report.rules] == ["pass", "pass"]
 
@@ -97,13 +121,13 @@ def javascript(source, folder):
     if not shutil.which("node"):
         pytest.skip("needs node")
     (folder / "engine.js").write_text(source)
-    return shlex.join(["node", str(folder / "engine.js")])
+    return join_command(["node", str(folder / "engine.js")])
 
 
 def cpp(source, folder):
     command = ["g++", "-std=c++17", "-O1", "-x", "c++", "-", "-o", folder / "engine"]
     subprocess.run(command, input=source, text=True, check=True)
-    return shlex.quote(str(folder / "engine"))
+    return join_command([str(folder / "engine")])
 
 
 @pytest.mark.parametrize(

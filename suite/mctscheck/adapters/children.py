@@ -1,7 +1,7 @@
 """Another process, and the pipes to it.
 
-Only a blocking read or write works on a pipe on every system. So each pipe has a thread, which
-also closes it, and whoever needs a time limit waits on a queue instead.
+Only a blocking read or write works on a pipe on every system. So whatever must not wait is left
+to a thread, which also closes its pipe.
 """
 
 from collections.abc import Callable
@@ -27,6 +27,13 @@ def in_background(work: Callable[..., object], *arguments: object) -> Thread:
     return thread
 
 
+def write_all(pipe: IO[bytes], message: bytes) -> None:
+    """An unbuffered pipe may take only a part at a time."""
+    unsent = memoryview(message)
+    while unsent:
+        unsent = unsent[pipe.write(unsent) :]
+
+
 class Outbox:
     """Writes to an unbuffered pipe without making the sender wait for a reader."""
 
@@ -43,9 +50,8 @@ class Outbox:
     def _write(self, pipe: IO[bytes]) -> None:
         # A reader that has died is noticed by the end of its replies.
         with suppress(OSError), pipe:
-            while unsent := memoryview(self._queue.get()):
-                while unsent:
-                    unsent = unsent[pipe.write(unsent) :]
+            while message := self._queue.get():
+                write_all(pipe, message)
 
 
 class Log:

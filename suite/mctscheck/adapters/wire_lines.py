@@ -1,21 +1,23 @@
 """A program's standard streams, as one JSON object a line."""
 
+import math
 import time
 from contextlib import suppress
-from queue import Empty, SimpleQueue
 from subprocess import PIPE, Popen, TimeoutExpired
-from typing import IO, TypeVar
+from threading import Event
+from typing import TypeVar
 
 import msgspec
 
 from mctscheck import system
-from mctscheck.adapters.children import CHUNK, Log, Outbox, family_of, in_background, kill
+from mctscheck.adapters.children import CHUNK, Log, family_of, in_background, kill, write_all
 from mctscheck.adapters.tracebacks import quote
 from mctscheck.adapters.wire_messages import MAX_LINE, Request, Silence, WireFault
 from mctscheck_spec.game import InputError
 
 Message = TypeVar("Message")
 
+_WATCH_EVERY = 0.1
 _SECONDS_TO_END = 2
 _ONE_LINE = "Write each reply as one line of JSON, and everything else to standard error."
 
@@ -38,7 +40,7 @@ def decode(line: bytes, kind: type[Message]) -> Message:
 
 
 class Program:
-    """A running engine. No call waits on its streams, so that silence can be timed."""
+    """A running engine. It is killed if it keeps an exchange waiting for too long."""
 
     def __init__(self, command: str) -> None:
         try:
@@ -50,57 +52,64 @@ class Program:
         assert self._child.stdin
         assert self._child.stdout
         assert self._child.stderr
-        self._requests, self._log = Outbox(self._child.stdin), Log(self._child.stderr)
+        self._input, self._output = self._child.stdin, self._child.stdout
+        self._log = Log(self._child.stderr)
         self._heard = bytearray()
-        self._chunks: SimpleQueue[bytes] = SimpleQueue()
-        self._wanted: SimpleQueue[bool] = SimpleQueue()
-        in_background(self._read, self._child.stdout)
+        self._deadline = math.inf
+        self._timed_out = False
+        self._closed = Event()
+        in_background(self._kill_when_late)
 
     def exchange(self, request: Request | None, kind: type[Message], seconds: float) -> Message:
-        """Send `request`, if any, and read one line. After a WireFault, close the program."""
+        """Send `request`, if any, and read one line."""
         if request and self._heard:
             what = f"the program wrote {_quoted(self._heard)} when nothing was asked"
             raise WireFault(what, _ONE_LINE)
-        if request:
-            self._requests.send(msgspec.json.encode(request) + b"\n")
-        deadline, scanned = time.monotonic() + seconds, 0
-        while (end := self._heard.find(b"\n", scanned)) < 0 and len(self._heard) <= MAX_LINE:
-            scanned = len(self._heard)
-            self._heard += self._listen(deadline, seconds)
+        self._deadline, scanned = time.monotonic() + seconds, 0
+        try:
+            if request:
+                with suppress(OSError):  # Its death is told below.
+                    write_all(self._input, msgspec.json.encode(request) + b"\n")
+            while (end := self._heard.find(b"\n", scanned)) < 0 and len(self._heard) <= MAX_LINE:
+                scanned = len(self._heard)
+                if not (chunk := self._output.read(CHUNK)):
+                    break
+                self._heard += chunk
+        finally:
+            self._deadline = math.inf
+        if self._timed_out:
+            raise self._silence(seconds)
+        if end < 0 and len(self._heard) <= MAX_LINE:
+            raise self._death()
         line = bytes(self._heard if end < 0 else self._heard[:end])
         del self._heard[: len(line) + 1]
         return decode(line, kind)
 
     def close(self) -> None:
+        self._closed.set()
+        self._kill()
+        self._child.wait()
+        self._input.close()
+        self._output.close()
+
+    def _kill(self) -> None:
         kill(family_of(self._child))
         self._child.kill()
-        self._child.wait()
-        self._requests.close()
-        self._wanted.put(False)
 
-    def _read(self, pipe: IO[bytes]) -> None:
-        """A chunk at a time, so that a flood waits in the pipe, and not in our memory."""
-        with pipe:
-            while self._wanted.get():
-                self._chunks.put(pipe.read(CHUNK))
-
-    def _listen(self, deadline: float, seconds: float) -> bytes:
-        self._wanted.put(True)
-        try:
-            if (left := deadline - time.monotonic()) <= 0:
-                raise Empty
-            chunk = self._chunks.get(timeout=left)
-        except Empty:
-            self.close()
-            mend = "End each message with a line break, and flush it. If the engine is only "
-            what = f"the program was silent for {seconds:.0f} s{self._so_far()}"
-            raise Silence(what, mend + "slow, raise --timeout.", self._log.last_lines()) from None
-        if not chunk:
-            raise self._death()
-        return chunk
+    def _kill_when_late(self) -> None:
+        """Its end ends our read or write. Handing each line to a thread would slow a check down."""
+        while not self._closed.wait(_WATCH_EVERY):
+            if time.monotonic() > self._deadline:
+                self._timed_out = True
+                self._kill()
 
     def _so_far(self) -> str:
         return f", after the unfinished line {_quoted(self._heard)}" if self._heard else ""
+
+    def _silence(self, seconds: float) -> Silence:
+        mend = "End each message with a line break, and flush it. If the engine is only slow, "
+        what = f"the program was silent for {seconds:.0f} s{self._so_far()}"
+        return Silence(what, mend + "raise --timeout.", self._log.last_lines())
 
     def _death(self) -> WireFault:
         with suppress(TimeoutExpired):

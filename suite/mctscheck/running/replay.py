@@ -24,7 +24,7 @@ class _ReplayHost(WorkerHost):
 
     def calling(self, case: Case, seconds: float) -> None:
         if sys.gettrace() is None and "pdb" not in sys.modules:
-            faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+            faulthandler.dump_traceback_later(seconds + self._allowance, exit=True, file=2)
 
     def returned(self) -> None:
         faulthandler.cancel_dump_traceback_later()

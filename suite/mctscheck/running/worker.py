@@ -35,11 +35,11 @@ class WorkerHost:
     def __init__(self, load: Load, notice: CurrentCall | None = None) -> None:
         self._load = load
         self._notice = notice
+        self._allowance = _PROGRAM_ALLOWANCE if load.source.kind == "exec" else 0
 
     def calling(self, case: Case, seconds: float) -> None:
         if self._notice:
-            is_program = self._load.source.kind == "exec"
-            self._notice.post(case, seconds + _PROGRAM_ALLOWANCE * is_program)
+            self._notice.post(case, seconds + self._allowance)
 
     def returned(self) -> None:
         if self._notice:
