@@ -133,7 +133,14 @@ def _of_an_iteration(model: Search, statement: Statement, uses_sums: bool) -> It
         statement.always(after),
         statement.of_iteration(BEFORE, visit, after),
     )
-    yield Lemma([_ANY_ITERATION, statement.always(BEFORE)], holds, "an iteration")
+    yield _induction_step(_ANY_ITERATION, statement.always(BEFORE), holds, "an iteration")
+
+
+def _induction_step(change: Term, before: Term, after: Term, subject: str) -> Lemma:
+    """Choices are lifted out of products, as many versions of z3 give up on them there."""
+    by_cases = z3.Then("cofactor-term-ite", z3.With("simplify", som=True))
+    given, then = (by_cases(z3.And(formula)).as_expr() for formula in (before, after))
+    return Lemma([change, given], then, subject)
 
 
 def _only_one_child_gains(after: Tree, passes: Term, visits: Term, total: Term) -> Lemma:
@@ -183,7 +190,7 @@ def _of_a_move(model: Search, statement: Statement, uses_sums: bool) -> Iterator
     holds = z3.And(
         _is_well_formed(tree, NODE), statement.always(after), statement.of_move(BEFORE, after)
     )
-    yield Lemma([_ANY_MOVE, statement.always(BEFORE)], holds, "a move")
+    yield _induction_step(_ANY_MOVE, statement.always(BEFORE), holds, "a move")
 
 
 def _with_unknown_sums(look: Look) -> Look:
