@@ -82,8 +82,9 @@ def back_up(tree: Tree, node: int, value: float) -> None:
 
     `value` is that of `node`'s state, for player +1. Calls none of the user's code.
     """
-    rewarded = tree.layout.rewarded
-    if rewarded or tree.layout.any_scale or not abs(value) <= VALUE_LIMIT:
+    layout = tree.layout
+    rewarded = layout.rewarded
+    if rewarded or layout.any_scale or not abs(value) <= VALUE_LIMIT:
         note_returns(tree, node, value)
     parents, movers, visits, totals = tree.parent, tree.mover, tree.visits, tree.total
     mean, spread, reach = tree.mean, tree.spread, tree.reach

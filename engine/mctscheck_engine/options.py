@@ -81,6 +81,8 @@ class Plan(NamedTuple):
     """False also where compiling is impossible."""
     has_users_code: bool
     """Such code may turn out midway to be beyond the compiler."""
+    loops: dict[object, Callable[..., None]]
+    """The compiled loop for each type of state, kept here for the plan's next search."""
 
     @property
     def work(self) -> str:
@@ -176,6 +178,7 @@ def _make_plan(game: Game[Any], options: Options) -> Plan:
         max_memory,
         wish if may_compile(wish, reason) else False,
         not all(map(is_own, classes_in((unchecked(game), selection, chooser)))),
+        {},
     )
 
 

@@ -38,10 +38,10 @@ def search(
     """
     if iterations is None and seconds is None:
         raise InputError("a search needs a limit: give iterations or seconds")
-    searcher = Searcher(game, state, seed, options)
+    searcher = Searcher(game, state, seed, options, compiles_if_due=True)
     budget = Budget.from_now(iterations, seconds, clock)
     wish = searcher.plan.compiled
-    if wish or (wish is None and _pays_before_the_clock(searcher, budget)):
+    if wish is None and seconds is not None and _pays_before_the_clock(searcher, budget):
         searcher.compile()
         budget = budget._replace(started=clock())
     may_compile = wish is None and seconds is None
@@ -50,10 +50,8 @@ def search(
 
 def _pays_before_the_clock(searcher: "Searcher", budget: Budget) -> bool:
     """A timed search cannot stop midway to compile, so it is charged its whole time beforehand."""
-    if budget.seconds is None:
-        return False
     account = fast.account(searcher.plan.work, searcher.game)
-    if budget.clock is monotonic and budget.iterations == UNLIMITED:
+    if budget.seconds and budget.clock is monotonic and budget.iterations == UNLIMITED:
         account.seconds += budget.seconds
     return account.pays()
 
@@ -74,7 +72,15 @@ class Stop:
 class Searcher:
     """Owns a tree for each thread. Not safe to share between threads; `Engine` is."""
 
-    def __init__(self, game: Game[Any], state: Any, seed: int, options: Options) -> None:
+    def __init__(
+        self,
+        game: Game[Any],
+        state: Any,
+        seed: int,
+        options: Options,
+        *,
+        compiles_if_due: bool = False,
+    ) -> None:
         game = checked(game)
         self.state = starting_state(game, state)
         require_pure(game, self.state)
@@ -82,14 +88,21 @@ class Searcher:
         self.view = game.player(self.state) or 1
         """The player for whom W is exported."""
         seed = whole("seed", seed, 0)
-        seeds: list[int | str] = [seed, *(f"{seed}/{n}" for n in range(1, self.plan.threads))]
-        self._workers = [Worker(game, self.plan, Random(each)) for each in seeds]
+        wish, root = self.plan.compiled, None
+        if compiles_if_due and wish is not False:
+            account = fast.account(self.plan.work, game)
+            root = self.state if wish or account.pays() else None
+        self._workers = [Worker(game, self.plan, seed, root)]
+        for number in range(1, self.plan.threads):
+            self._workers.append(Worker(game, self.plan, f"{seed}/{number}", root))
+        if root is not None:
+            account.settle()
         # A generator of its own, so that drawing a move never changes a tree.
         self._move_rng = Random(f"{seed}/move") if self.plan.temperature else None
 
     def compile(self, *, rerooting: bool = False) -> None:
         for worker in self._workers:
-            worker.compile(self.state, Stop(1).flags[0], rerooting=rerooting)
+            worker.compile(self.state, rerooting=rerooting)
         fast.account(self.plan.work, self.game).settle()
 
     def advance(self, action: int | None, state: Any) -> bool:
@@ -118,9 +131,10 @@ class Searcher:
         visits = dict.fromkeys([] if is_chance else self.game.actions(self.state), 0)
         before = self._root_visits()
         self._run_workers(budget, stop, may_compile)
-        for tree in (worker.tree for worker in self._workers if visits):
-            for child in children(tree, ROOT):
-                visits[tree.action[child]] += tree.visits[child]
+        for worker in self._workers if visits else ():
+            actions, counts = worker.tree.action, worker.tree.visits
+            for child in children(worker.tree, ROOT):
+                visits[actions[child]] += counts[child]
         return SearchResult(
             pick_move(visits, self.plan.temperature, self._move_rng),
             self._exporter(inf, final=True) if version is None else self.export(1),
@@ -134,7 +148,10 @@ class Searcher:
         )
 
     def _root_visits(self) -> int:
-        return sum(worker.tree.visits[ROOT] for worker in self._workers)
+        total = 0
+        for worker in self._workers:
+            total += worker.tree.visits[ROOT]
+        return total
 
     def _exporter(self, depth: float, *, final: bool = False) -> Callable[[], Node]:
         trees = [worker.tree for worker in self._workers]

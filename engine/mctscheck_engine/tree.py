@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterator, MutableSequence
-from itertools import compress
+from collections.abc import Iterable, Iterator, MutableSequence
+from dataclasses import make_dataclass
+from functools import lru_cache
+from itertools import compress, count
 from math import inf
 from operator import mul
 from typing import Any, NamedTuple
@@ -77,10 +79,20 @@ class Tree(NamedTuple):
     layout: Layout
 
 
+ListedTree: Any = make_dataclass(
+    "ListedTree",
+    Tree._fields,
+    namespace={"__iter__": lambda tree: map(tree.__getattribute__, Tree._fields)},
+    slots=True,
+)
+"""A Tree of lists, for the interpreter, which reads a slot much faster than a tuple's field."""
+ListedTree.__module__ = __name__
+
 ZEROS = [array(code, [0]) for code in "iiibqqdddddddi"]
 """A slot of each column, as compiled code takes it. Interpreted, lists are faster."""
 
 COLUMNS, PLAIN_COLUMNS = len(ZEROS), 11
+ONE_SLOT = array("q", [1])
 UNIT_SCALE = array("d", [1.0, 0.0, inf, -inf])
 
 MAX_SLOTS = 2**31 - 1
@@ -94,31 +106,34 @@ class TreeFull(Exception):
 
 
 def new_tree(capacity: int, layout: Layout, *, packed: bool) -> Tree:
-    lengths = [capacity * is_used for is_used in layout.in_use()]
-    columns: list[Any]
+    columns: Iterable[Any]
+    lengths = _lengths(capacity, layout)
     if not packed:
-        columns = [*[[0] * length for length in lengths], [1], list(UNIT_SCALE)]
-    elif capacity <= SMALL:
-        columns = [*map(mul, ZEROS, lengths), array("q", [1]), UNIT_SCALE[:]]
+        columns = [[0] * length for length in lengths]
+        tree: Tree = ListedTree(*columns, [1], list(UNIT_SCALE), layout)
     else:
-        columns = [
-            *map(_lazy_zeros, lengths, ZEROS, range(COLUMNS)),
-            array("q", [1]),
-            UNIT_SCALE[:],
-        ]
-    tree = Tree._make([*columns, layout])
+        is_small = capacity <= SMALL
+        columns = (
+            map(mul, ZEROS, lengths) if is_small else map(_lazy_zeros, lengths, ZEROS, count())
+        )
+        tree = Tree._make([*columns, ONE_SLOT[:], UNIT_SCALE[:], layout])
     if layout.rewarded:
         tree.carry[ROOT] = 1.0
     return tree
 
 
-def _lazy_zeros(count: int, zero: array[Any], place: int) -> Any:
+@lru_cache(maxsize=16)
+def _lengths(capacity: int, layout: Layout) -> list[int]:
+    return [capacity * is_used for is_used in layout.in_use()]
+
+
+def _lazy_zeros(length: int, zero: array[Any], place: int) -> Any:
     """numpy's zeros take memory only once they are written, and in huge pages, which are faster."""
     import numpy as np
 
-    if count == 0:
+    if length == 0:
         return zero * 0
-    size = count * zero.itemsize
+    size = length * zero.itemsize
     block = np.zeros(size + 2 * HUGE_PAGE, np.uint8)
     # At the same offset into their pages, all columns would compete for the same cache lines.
     start = -block.ctypes.data % HUGE_PAGE + place * 8512
@@ -127,13 +142,14 @@ def _lazy_zeros(count: int, zero: array[Any], place: int) -> Any:
 
 def packed_copy(tree: Tree) -> Tree:
     kinds: list[Any] = [*(zero.typecode for zero in ZEROS), "q", "d"]
-    arrays: Any = tree[:-1]
+    arrays: Any = list(tree)[:-1]
     return Tree._make([*map(array, kinds, arrays), tree.layout])
 
 
 def listed_copy(tree: Tree) -> Tree:
     columns = [list(column[: tree.size[0]]) for column in tree[:COLUMNS]]
-    return Tree._make([*columns, list(tree.size), list(tree.scale), tree.layout])
+    listed: Tree = ListedTree(*columns, list(tree.size), list(tree.scale), tree.layout)
+    return listed
 
 
 def columns_in_use(tree: Tree) -> Iterator[Any]:

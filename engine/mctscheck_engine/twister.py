@@ -6,11 +6,17 @@ from array import array
 from random import Random
 from typing import Any, NamedTuple
 
+from mctscheck_spec.compiling import fast
 from mctscheck_spec.compiling.vocabulary import compilable
 
 WORDS = 624
 LAG = 397
 CURSOR, REFILLS, MARKED_CURSOR, MARKED_REFILLS = range(WORDS, WORDS + 4)
+
+UNSEEDED = array("I", [19650218, *[0] * (WORDS + 3)])
+for _place in range(1, WORDS):
+    _before = UNSEEDED[_place - 1]
+    UNSEEDED[_place] = 1812433253 * (_before ^ _before >> 30) + _place & 0xFFFFFFFF
 
 
 @compilable
@@ -91,6 +97,32 @@ def twist(words: Any) -> None:
 def mixed(word: int, following: int, distant: int) -> int:
     joined = word & 0x80000000 | following & 0x7FFFFFFF
     return distant ^ joined >> 1 ^ -(joined & 1) & 0x9908B0DF
+
+
+def start_from(words: Any, seed: int) -> None:
+    """Turn a copy of UNSEEDED into the first outputs of `Random(seed)`, for a seed of 32 bits."""
+    word, index = words[0], 1
+    for step in range(2 * WORDS - 1):
+        spread = word ^ word >> 30
+        if step < WORDS:
+            word = (words[index] ^ spread * 1664525) + seed & 0xFFFFFFFF
+        else:
+            word = (words[index] ^ spread * 1566083941) - index & 0xFFFFFFFF
+        words[index] = word
+        index = index + 1 if index + 1 < WORDS else 1
+    words[0] = 0x80000000
+    twist(words)
+    for index in range(WORDS):
+        words[index] = temper(words[index])
+
+
+def seeded(seed: int | str) -> Twister:
+    """As `continuing(Random(seed))`, which would be a fifth of a small search's time."""
+    if not (isinstance(seed, int) and seed < 2**32):
+        return continuing(Random(seed))
+    words = UNSEEDED[:]
+    fast.compiled_function(start_from, (), (words, seed))(words, seed)
+    return Twister(words)
 
 
 def continuing(rng: Random) -> Twister:

@@ -17,6 +17,7 @@ from mctscheck_engine.options import Plan
 from mctscheck_engine.tree import (
     ROOT,
     UNEXPANDED,
+    Tree,
     TreeFull,
     copy_subtree,
     grown,
@@ -26,9 +27,16 @@ from mctscheck_engine.tree import (
     roomy,
     trim,
 )
-from mctscheck_engine.twister import Marking, continuing, rewound
+from mctscheck_engine.twister import Marking, Twister, continuing, rewound, seeded
 from mctscheck_spec.compiling import fast
-from mctscheck_spec.compiling.vocabulary import Flag, NotCompilable, heed_signals, set_deadline
+from mctscheck_spec.compiling.sources import shape_of
+from mctscheck_spec.compiling.vocabulary import (
+    Flag,
+    NotCompilable,
+    heed_signals,
+    new_flag,
+    set_deadline,
+)
 from mctscheck_spec.game import InputError
 
 FIRST_TRIAL = 16
@@ -37,16 +45,29 @@ FIRST_TRIAL = 16
 FIRST_SLOTS = {False: 1, True: 2300}
 """Interpreted and compiled: as many as cost less to clear than growing would."""
 
+ANY_FLAG = new_flag()
+"""Shows the compiler the type of a flag."""
+
 
 class Worker:
-    def __init__(self, game: Any, plan: Plan, rng: Random) -> None:
+    def __init__(self, game: Any, plan: Plan, seed: int | str, compiled_at: Any = None) -> None:
+        """`compiled_at` is the root's state, for a search that is compiled from its start."""
         self._game, self._plan = game, plan
-        self._rng: Any = rng
         self._headroom = 64 * plan.batch_size
         """Free slots that an iteration should find."""
         self._may_compile = True
         self._interpret()
+        if compiled_at is not None:
+            try:
+                self._go_compiled(compiled_at, seeded(seed), self._first_tree(packed=True))
+                return
+            except NotCompilable as error:
+                self._give_up_compiling(error)
+        self._rng: Any = Random(seed)
         self.restart()
+
+    def _first_tree(self, *, packed: bool) -> Tree:
+        return new_tree(FIRST_SLOTS[packed], self._plan.layout, packed=packed)
 
     def _interpret(self) -> None:
         self._iterate: Callable[..., None] = iterate
@@ -57,74 +78,74 @@ class Worker:
         self.compiled = False
 
     def restart(self) -> None:
-        self.tree = new_tree(FIRST_SLOTS[self.compiled], self._plan.layout, packed=self.compiled)
+        self.tree = self._first_tree(packed=self.compiled)
         if self._plan.hidden:
             self._iterate = partial(iterate_worlds, {})
 
     def keep(self, node: int) -> None:
         """Make `node` the root, in columns of its own so that the rest is freed."""
         size = self.tree.size[0]
-        capacity = (
-            max(size, min(roomy(size), self._plan.slot_limits[self.compiled]))
-            if self.compiled
-            else size
-        )
+        limit = self._plan.slot_limits[self.compiled]
+        capacity = max(size, min(roomy(size), limit)) if self.compiled else size
         kept = new_tree(capacity, self._plan.layout, packed=self.compiled)
         self._copy_subtree(self.tree, node, kept)
         if not self.compiled:
             trim(kept)
         self.tree = kept
 
-    def compile(self, state: Any, flag: Flag, *, rerooting: bool) -> None:
-        plan, rng = self._plan, continuing(self._rng)
+    def compile(self, state: Any, *, rerooting: bool = False) -> None:
+        if self.compiled or not self._may_compile:
+            return
         is_fresh = self.tree.first[ROOT] == UNEXPANDED
-        self.tree = tree = (
-            new_tree(FIRST_SLOTS[True], plan.layout, packed=True)
-            if is_fresh
-            else packed_copy(self.tree)
-        )
-        self._rng, self._first_words, self.compiled = rng, rng.words[:], True
+        tree = self._first_tree(packed=True) if is_fresh else packed_copy(self.tree)
         try:
-            game = fast.compiled_game(self._game)
-            if plan.in_batches:
-                self._compile_phases(game, state, flag)
-            else:
-                self._loop_game = game
-                self._leaf = Marking(plan.leaf) if plan.has_users_code else plan.leaf
-                own = game, state, plan.selection, self._leaf
-                self._iterate = fast.compiled_function(iterate, own, (tree, rng, flag, 0, 0))
+            self._go_compiled(state, continuing(self._rng), tree)
             if rerooting:
                 self._copy_subtree = fast.compiled_function(copy_subtree, (), (tree, ROOT, tree))
         except NotCompilable as error:
             self._hand_back(error)
 
-    def _compile_phases(self, game: Any, state: Any, flag: Flag) -> None:
-        own, leaves = (game, state, self._plan.selection), array("q")
-        phases = Phases(
-            game,
-            fast.compiled_function(gather, own, (self.tree, self._rng, flag, leaves, 0)),
-            fast.compiled_function(back_up_all, (), (self.tree, leaves, array("d"))),
-        )
-        self._iterate = partial(iterate_batches, phases, self._plan.batch_size)
+    def _go_compiled(self, state: Any, rng: Twister, tree: Tree) -> None:
+        self.tree, self._rng, self._first_words, self.compiled = tree, rng, rng.words[:], True
+        plan, game = self._plan, fast.compiled_game(self._game)
+        if plan.in_batches:
+            own, leaves = (game, state, plan.selection), array("q")
+            phases = Phases(
+                game,
+                fast.compiled_function(gather, own, (tree, rng, ANY_FLAG, leaves, 0)),
+                fast.compiled_function(back_up_all, (), (tree, leaves, array("d"))),
+            )
+            self._iterate = partial(iterate_batches, phases, plan.batch_size)
+            return
+        self._loop_game = game
+        self._leaf = Marking(plan.leaf) if plan.has_users_code else plan.leaf
+        # Looking at the types of all the parts costs as much as fifty iterations.
+        if plan.has_users_code or (shape := shape_of(state)) not in plan.loops:
+            parts, shape = (game, state, plan.selection, self._leaf), shape_of(state)
+            plan.loops[shape] = fast.compiled_function(iterate, parts, (tree, rng, ANY_FLAG, 0, 0))
+        self._iterate = plan.loops[shape]
 
     def _hand_back(self, error: NotCompilable) -> None:
         """Go on in Python from the last whole iteration, as if nothing had been compiled."""
+        self._give_up_compiling(error)
+        self.tree, self._rng = listed_copy(self.tree), rewound(self._first_words, self._rng)
+
+    def _give_up_compiling(self, error: NotCompilable) -> None:
         fast.hand_back(self._plan.compiled, error)
-        self._rng = rewound(self._first_words, self._rng)
-        self.tree, self._may_compile = listed_copy(self.tree), False
+        self._may_compile = False
         self._interpret()
 
     def run(self, state: Any, budget: Budget, flag: Flag, *, may_compile: bool) -> None:
         """Search from the root, whose state is `state`, until `budget` or `flag` says stop."""
         plan = self._plan
-        account = fast.account(plan.work, self._game) if may_compile else None
+        account = fast.account(plan.work, self._game) if may_compile and not self.compiled else None
         heed_signals(flag)
         set_deadline(flag, budget.last_moment())
         before, done, spent = self.tree.visits[ROOT], 0, 0.0
         while not flag[0] and (count := budget.allows(done, plan.batch_size, self.compiled)):
             if account and self._may_compile and not self.compiled:
                 if account.pays(spent / done * count if done else 0.0):
-                    self.compile(state, flag, rerooting=False)
+                    self.compile(state)
                     account.settle()
                 else:
                     count = min(count, max(FIRST_TRIAL, 3 * done))

@@ -16,6 +16,7 @@ from mctscheck_engine import Engine, WinFirst, search
 from mctscheck_engine.budget import Budget
 from mctscheck_engine.searcher import Searcher, Stop
 from mctscheck_engine.twister import continuing
+from mctscheck_engine.twister import seeded as seeded_twister
 from mctscheck_spec.build import from_sketch, tabulate
 from mctscheck_spec.compiling.vocabulary import CALLS_BETWEEN_SIGNALS, new_flag
 from mctscheck_spec.game import InputError
@@ -56,6 +57,11 @@ def test_the_twister_draws_what_python_draws():
     for width in [*range(1, 33)] * 25:
         assert twister.getrandbits(width) == theirs.getrandbits(width)
         assert twister.random() == theirs.random()
+
+
+@pytest.mark.parametrize("seed", [0, 1, 7, 2**32 - 1, 2**32, "7/1"])
+def test_the_twister_is_seeded_as_python_seeds(seed):
+    assert seeded_twister(seed) == continuing(Random(seed))
 
 
 @pytest.mark.parametrize("options", [{}, {"threads": 2, "temperature": 1}])

@@ -29,14 +29,14 @@ def specialise(
 
     With a user's code in it, a call raises NotCompilable where Python's answer would differ.
     """
-    key = function, shape_of(varying)
-    with _lock:
-        if key not in _compiled:
+    key = function, shape_of(varying) if varying else ()
+    if (found := _compiled.get(key)) is None:
+        with _lock:
             try:
-                _compiled[key] = _compile(function, varying + fixed)
+                found = _compiled.get(key) or _compile(function, varying + fixed)
             except NotCompilable as error:
-                _compiled[key] = str(error)
-        found = _compiled[key]
+                found = str(error)
+            _compiled[key] = found
     if isinstance(found, str):
         raise NotCompilable(found)
     entry, foreign = found
@@ -47,7 +47,7 @@ def specialise(
 
 
 def _call_strictly(entry: Callable[..., Any], varying: int, shape: object, *arguments: Any) -> Any:
-    if shape_of(arguments[:varying]) != shape:
+    if varying and shape_of(arguments[:varying]) != shape:
         raise NotCompilable("the game's states are not all of the same types")
     try:
         return entry(*arguments)
