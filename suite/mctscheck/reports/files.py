@@ -11,16 +11,23 @@ from secrets import token_hex
 
 import msgspec
 
-from mctscheck.reports import junit, markdown, page
+from mctscheck.reports import junit, markdown
 from mctscheck.reports.records import Report
 from mctscheck_spec.game import InputError
 from mctscheck_spec.jsonfile import read_json
+
+
+def _as_html(report: Report) -> str:
+    from mctscheck.reports import page  # Jinja is slow to import, and most checks write no page.
+
+    return page.render(report)
+
 
 _FORMATS: dict[str, Callable[[Report], str]] = {
     "report.json": lambda report: as_json(report, indent=1),
     "junit.xml": junit.render,
     "report.md": markdown.render,
-    "report.html": page.render,
+    "report.html": _as_html,
 }
 
 _LEDGER = ".mctscheck-cases"
