@@ -57,7 +57,8 @@ class RuleTest:
         [own] = (result for result in report.rules if result.id == self.id)
         if own.status in ("fail", "error"):
             failed = [explain(result) for result in report.rules if result.status == "fail"]
-            told = [explain(own)] if own.status == "fail" else [own.message, *failed]
+            explained = own.status == "fail" or own.question
+            told = [explain(own)] if explained else [own.message, *failed]
             pytest.fail("\n\n".join(told), pytrace=False)
         if own.status == "warn":
             warn(f"{own.id}: {own.message}", ConventionWarning, stacklevel=2)

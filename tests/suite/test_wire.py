@@ -54,12 +54,12 @@ def replying(reply):
         ("sys.exit('out of cheese')", "ended with status 1 It printed: out of cheese"),
         (
             """print('{"action', end='')""",
-            """silent for 2 s, after the unfinished line '{"action'""",
+            """silent for 5 s, after the unfinished line '{"action'""",
         ),
     ],
 )
 def test_a_bad_reply_is_quoted(reply, words):
-    report = check(replying(reply), timeout=2 if "silent" in words else 30)
+    report = check(replying(reply), timeout=5 if "silent" in words else 30)
     finding = failures(report)["engine.answers"].finding
     assert words in " ".join([finding.summary, *finding.evidence])
 
