@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Own = TypeVar("Own")
 
@@ -11,8 +11,8 @@ Own = TypeVar("Own")
 class Node:
     """One node of an exported tree."""
 
-    action: int | None
-    """The action that leads here; ignored at the root."""
+    action: Any
+    """The action that leads here, an int unless the game is your own; ignored at the root."""
     n: float
     """The visit count."""
     w: float | None = None
@@ -25,7 +25,7 @@ class Node:
 class Result:
     """A search's answer."""
 
-    action: int | None
+    action: Any
     tree: Node | None = None
     iterations: int | None = None
     """How many iterations this search completed, not counting reused visits."""
@@ -35,7 +35,7 @@ class Result:
 
 def export_tree(
     root: Own,
-    stats: Callable[[Own], tuple[int | None, float, float | None]],
+    stats: Callable[[Own], tuple[Any, float, float | None]],
     children: Callable[[Own], Iterable[Own]],
 ) -> Node:
     """Copy an engine's own nodes without recursion. Shared nodes stay shared.

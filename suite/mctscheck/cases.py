@@ -1,11 +1,13 @@
 """A case: everything needed to judge one rule again. It is data only, and names no code."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from mctscheck_spec.game import CHANCE, InputError
+from mctscheck.subgames import Line, Subgame
+from mctscheck_spec.game import CHANCE, Game, InputError
 from mctscheck_spec.jsonfile import read_json
 from mctscheck_spec.rules import LIVE_RULES, RULES
 from mctscheck_spec.table import Table
@@ -15,26 +17,49 @@ MAX_ITERATIONS = 1_000_000
 
 
 class Position(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A state of a table game."""
+    """A row of a table, or a line of the engine's own game."""
 
-    game: Table
-    state: int = 0
+    game: Table | Subgame
+    state: int | Line = 0
     origin: str | None = None
-    """For an engine wired to one game: that game. The table then holds what can still happen."""
     moves: tuple[int, ...] = ()
-    """The moves of `origin` that lead to `state`."""
+    """With `origin`, how release 0.1 saved a line of a built-in game. `read_case` converts it."""
+
+    @property
+    def rules(self) -> Game[Any]:
+        return self.game
 
     @property
     def actions(self) -> tuple[int, ...]:
-        return self.game.states[self.state].actions
+        return tuple(self.rules.actions(self.state))
 
     @property
     def mover(self) -> int:
-        return self.game.player(self.state)
+        return self.rules.player(self.state)
+
+    @property
+    def is_own(self) -> bool:
+        return isinstance(self.game, Subgame)
+
+    @property
+    def line(self) -> Line:
+        """For a position that is known to be of the engine's own game."""
+        assert isinstance(self.state, tuple)
+        return self.state
+
+    @property
+    def table(self) -> Table:
+        """For a position that is known to be a built one."""
+        assert isinstance(self.game, Table)
+        return self.game
+
+    @property
+    def row(self) -> int:
+        assert isinstance(self.state, int)
+        return self.state
 
     def after(self, action: int) -> "Position":
-        moves = (*self.moves, action) if self.origin else ()
-        return Position(self.game, self.game.apply(self.state, action), self.origin, moves)
+        return Position(self.game, self.rules.apply(self.state, action))
 
 
 class Search(Struct, frozen=True, forbid_unknown_fields=True):
@@ -93,7 +118,22 @@ def read_case(path: Path | str) -> Case:
         _require_usable(case)
     except InputError as error:
         raise InputError(f"cannot read the case file {path}: {error}") from None
-    return case
+    return replace(case, searches=tuple(map(_by_its_line, case.searches)))
+
+
+def require_playable(case: Case) -> None:
+    """What can be told of an own game's positions only once that game is loaded."""
+    for search in case.searches:
+        position = search.position
+        if position.mover == CHANCE or not (position.actions or case.rule == "move.terminal"):
+            raise InputError("no player is to move where the case's search starts")
+
+
+def _by_its_line(search: Search) -> Search:
+    origin, moves = search.position.origin, search.position.moves
+    if origin is None:
+        return search
+    return replace(search, position=Position(Subgame(origin, moves, "solved"), moves))
 
 
 def _require_usable(case: Case) -> None:
@@ -107,13 +147,19 @@ def _require_usable(case: Case) -> None:
     numbers = budgets + [n for step in case.steps for n in (step.iterations, step.pick, step.call)]
     if not all(0 <= number <= MAX_ITERATIONS for number in numbers):
         raise InputError(f"iterations, picks and calls must lie from 0 to {MAX_ITERATIONS:,}")
-    for table in {search.position.game for search in case.searches}:
+    games = {search.position.game for search in case.searches}
+    for table in (game for game in games if isinstance(game, Table)):
         require_valid(table)
     for search in case.searches:
-        position = search.position
-        if not 0 <= position.state < len(position.game.states):
-            raise InputError(f"its game has no state {position.state}")
+        if not _is_in(search.position.state, search.position.game):
+            raise InputError(f"its game has no state {search.position.state}")
         if not 0 <= search.seed < 2**31:
             raise InputError("a seed must lie in range(2**31)")
-        if position.mover == CHANCE or not (position.actions or case.rule == "move.terminal"):
-            raise InputError("no player is to move where its search starts")
+    if not any(search.position.is_own for search in case.searches):
+        require_playable(case)
+
+
+def _is_in(state: int | Line, game: Table | Subgame) -> bool:
+    if isinstance(game, Table):
+        return isinstance(state, int) and 0 <= state < len(game.states)
+    return isinstance(state, tuple) and state[: len(game.start)] == game.start

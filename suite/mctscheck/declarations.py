@@ -30,6 +30,8 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
     samples: bool = False
     supports: frozenset[Feature] = frozenset()
     games: tuple[FixedGame, ...] = ()
+    game: Annotated[str, msgspec.Meta(min_length=1)] | None = None
+    """The name of the game that the engine brings along."""
     players: Literal[1, 2] | None = None
     waive: dict[str, str] = {}
 
@@ -38,11 +40,17 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
             raise InputError("c must be a finite number")
         if self.players == 1 and "single_agent" not in self.supports:
             raise InputError('players=1 needs supports={"single_agent"}')
+        if self.game and self.games:
+            raise InputError("declare game or games, not both")
         for rule, reason in self.waive.items():
             if rule not in RULES:
                 raise InputError(f"waive names no rule: {rule!r}. `mctscheck rules` lists them")
             if not reason.strip():
                 raise InputError(f"the waiver of {rule} needs a reason")
+
+    @property
+    def own_games(self) -> tuple[str, ...]:
+        return (self.game,) if self.game else self.games
 
 
 def adapter(
@@ -54,6 +62,7 @@ def adapter(
     samples: bool = False,
     supports: Iterable[Feature] = (),
     games: Iterable[FixedGame] = (),
+    game: object = None,
     players: Literal[1, 2] | None = None,
     waive: Mapping[str, str] | None = None,
 ) -> Callable[[Target], Target]:
@@ -66,6 +75,7 @@ def adapter(
         "samples": samples,
         "supports": [supports] if isinstance(supports, str) else list(supports),
         "games": [games] if isinstance(games, str) else list(games),
+        "game": None if game is None else _name_of(game),
         "players": players,
         "waive": dict(waive or {}),
     }
@@ -78,6 +88,7 @@ def adapter(
 
     def declare(engine: Target) -> Target:
         engine.mctscheck_declarations = declarations  # type: ignore[attr-defined]
+        engine.mctscheck_game = game  # type: ignore[attr-defined]
         return engine
 
     return declare
@@ -85,6 +96,14 @@ def adapter(
 
 def declarations_of(engine: object) -> Declarations:
     return getattr(engine, "mctscheck_declarations", Declarations())
+
+
+def _name_of(game: object) -> str:
+    if isinstance(game, str):
+        raise InputError(f"game takes a game object. For a built-in one, write games=[{game!r}]")
+    name = getattr(game, "name", None)
+    kind = game if isinstance(game, type) else type(game)
+    return name if name and isinstance(name, str) else kind.__name__
 
 
 def _choices(literal: Any) -> str:

@@ -1,8 +1,11 @@
-"""Any function engine of the catalogue, wired to tic-tac-toe on a board of its own."""
+"""Any engine of the catalogue, on a game that it brings along, or on its own tic-tac-toe board."""
 
 from functools import reduce
 from importlib import import_module
 
+import msgspec
+
+from catalogue import own_games
 from mctscheck import adapter
 from mctscheck.adapters.board import Board
 from mctscheck.declarations import declarations_of
@@ -17,22 +20,27 @@ class WithBoard(TicTacToe):
 GAME = WithBoard()
 
 
-def target_of(entry):
+def target_of(entry, game="tictactoe"):
+    """`game` may also be a class of own_games.py."""
     module, name = entry.target.split(":")
-    return f"{__name__}:{module.rpartition('.')[2]}__{name}"
+    return f"{__name__}:{'__'.join([game, *module.split('.')[1:], name])}"
 
 
 def __getattr__(name):
-    module, separator, engine = name.partition("__")
-    if not (module and separator):
+    if name.startswith("_") or name.count("__") != 3:
         raise AttributeError(name)
-    general = getattr(import_module(f"catalogue.function.{module}"), engine)
-    declared = declarations_of(general)
+    game, kind, module, engine = name.split("__")
+    general = getattr(import_module(f"catalogue.{kind}.{module}"), engine)
+    declared = msgspec.to_builtins(declarations_of(general))
+    if game == "tictactoe":
 
-    @adapter(
-        c=declared.c, selection=declared.selection, samples=declared.samples, games=["tictactoe"]
-    )
-    def search(game, moves, iterations, seed):
-        return general(GAME, reduce(GAME.apply, moves, GAME.initial()), iterations, seed)
+        def on_its_board(game, moves, iterations, seed):
+            return general(GAME, reduce(GAME.apply, moves, GAME.initial()), iterations, seed)
 
-    return search
+        return adapter(**declared | {"games": [game]})(on_its_board)
+
+    def search(game, state, iterations, seed):
+        return general(game, state, iterations, seed)
+
+    own = type(engine, (general,), {}) if isinstance(general, type) else search
+    return adapter(**declared, game=getattr(own_games, game)())(own)

@@ -67,8 +67,8 @@ def test_the_logarithm_of_zero_points_at_the_backup():
 def test_a_failure_on_an_engines_own_board_gives_the_moves_that_lead_there():
     report = examine(target_of(NAMED["MeanOffByOne"]), only="tree.values")
     finding = failures(report)["tree.values"].finding
-    moves = list(finding.case.searches[0].position.moves)
-    assert moves and f"The position is tictactoe after the moves {moves}." in finding.evidence
+    moves = list(finding.case.searches[0].position.line)
+    assert moves and f"tictactoe after the moves {moves}, with player" in finding.evidence[0]
     assert "Your board's legal moves or results may differ" in finding.cause
 
 

@@ -46,7 +46,7 @@ def replying(reply):
         ("print('thinking...')", "'thinking...' is not JSON"),
         ("""print('{"action":\\n1}')""", """'{"action":' is only part of a message"""),
         (f"print('x' * {MAX_LINE + 70000})", "longer than 64 MiB; it began 'xxx"),
-        ("""print('{"action": "left"}')""", """'{"action": "left"}' is no reply"""),
+        ("""print('{"action": [1, 2]}')""", """'{"action": [1, 2]}' is no reply"""),
         ("""print('{"depth": 3}')""", 'has no "action"'),
         ("""print('{"error": "no board"}')""", "the error 'no board'"),
         ("""print('{"action": 0, "tree": [{"n": 1, "children": [7]}]}')""", "lists child 7"),
@@ -162,7 +162,7 @@ def test_the_published_schema_is_current_and_admits_the_manual():
         {"protocol": 2},
         {"protocol": 1, "live": ["everything"]},
         {"declarations": {}},
-        {"action": "left"},
+        {"action": [1, 2]},
     ],
 )
 def test_the_schema_refuses_a_wrong_message(message):

@@ -8,10 +8,12 @@ from typing import Any, Literal, Protocol
 from msgspec import Struct
 
 from mctscheck.adapters.loading import load_named
-from mctscheck.adapters.one_game import MovesGame
-from mctscheck.adapters.watched import WatchedGame
+from mctscheck.adapters.own_live import OwnLive
+from mctscheck.adapters.rulebook import Rulebook, load_rulebooks, rulebook_of, usable
+from mctscheck.adapters.watched import Watch
 from mctscheck.cases import Position, Search
 from mctscheck.declarations import Declarations, declarations_of
+from mctscheck.subgames import Subgame
 from mctscheck_spec.game import InputError
 from mctscheck_spec.needs import Need
 from mctscheck_spec.results import Result
@@ -49,21 +51,23 @@ class Engine(Protocol):
     declarations: Declarations
     offers: frozenset[Need]
     """The live operations."""
+    books: list[Rulebook]
+    """Its own games; none if it plays the suite's."""
     seconds: float
     """What the next call may take. Only an engine in another process can be held to it here."""
 
-    def search(self, game: WatchedGame, search: Search) -> object:
+    def search(self, game: Watch, search: Search) -> object:
         """The engine's answer, unchecked."""
 
-    def open(self, game: WatchedGame, position: Position, seed: int) -> Any:
+    def open(self, game: Watch, position: Position, seed: int) -> Any:
         """A live engine, with the methods of docs/live.md."""
 
     def close(self) -> None: ...
 
 
 def state_of(position: Position) -> Any:
-    """The state as the engine knows it."""
-    return position.moves if position.origin else position.state
+    """The state as a live engine's methods take it."""
+    return position.state
 
 
 class PythonEngine:
@@ -71,6 +75,8 @@ class PythonEngine:
         self.target = target
         self.seconds = 0.0
         self.declarations = declarations_of(target)
+        own = usable(target.mctscheck_game) if self.declarations.game else None
+        self.books = load_rulebooks(self.declarations, own)
         self.offers: frozenset[Need] = frozenset()
         if not inspect.isclass(target):
             _require_signature(target, name, "game", "state", "iterations", "seed")
@@ -85,19 +91,22 @@ class PythonEngine:
                 offers.add(need)
         self.offers = frozenset(offers)
 
-    def search(self, game: WatchedGame, search: Search) -> object:
+    def search(self, game: Watch, search: Search) -> object:
         position = search.position
         if not self.offers:
-            handed = _handed(game, position)
-            return self.target(handed, state_of(position), search.iterations, search.seed)
+            return self.target(game.handed, _handed_state(position), search.iterations, search.seed)
         live = self.open(game, position, search.seed)
         answer = live.search(search.iterations)
         if not hasattr(live, "tree"):
             return answer
-        return Result(getattr(answer, "action", answer), live.tree())
+        is_result = hasattr(answer, "tree" if position.is_own else "action")
+        return Result(answer.action if is_result else answer, live.tree())
 
-    def open(self, game: WatchedGame, position: Position, seed: int) -> Any:
-        return self.target(_handed(game, position), state_of(position), seed)
+    def open(self, game: Watch, position: Position, seed: int) -> Any:
+        live = self.target(game.handed, _handed_state(position), seed)
+        if isinstance(position.game, Subgame):
+            return OwnLive(live, rulebook_of(position.game), position.line)
+        return live
 
     def close(self) -> None:
         """A Python engine holds nothing of ours."""
@@ -119,8 +128,10 @@ def load_engine(source: Source, timeout: float) -> Engine:
     return PythonEngine(load_named(source.text, "search"), source.text)
 
 
-def _handed(game: WatchedGame, position: Position) -> WatchedGame | MovesGame:
-    return MovesGame(position.origin) if position.origin else game
+def _handed_state(position: Position) -> Any:
+    if isinstance(position.game, Subgame):
+        return rulebook_of(position.game).fresh(position.line)
+    return position.state
 
 
 def _require_signature(function: Any, name: str, *parameters: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, Self
 from mctscheck.adapters.board import Board
 from mctscheck.adapters.estimates import estimates
 from mctscheck.adapters.tracebacks import quote, user_lines
+from mctscheck.subgames import Subgame
 from mctscheck_spec.game import Estimate
 from mctscheck_spec.table import Table
 
@@ -24,13 +25,14 @@ class Misuse(NamedTuple):
     lines: tuple[str, ...]
 
 
-class WatchedGame:
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        self.hidden = table.hidden
-        # Dicts, so that a state that is no row of the table is refused, a negative one too.
-        self._rows = dict(enumerate(table.states))
-        self._moves = dict(enumerate(table.moves))
+class Watch:
+    """The suite's side of a game that an engine is handed."""
+
+    def __init__(self, played: Table | Subgame) -> None:
+        self.played = played
+        self.hidden = isinstance(played, Table) and played.hidden
+        self.handed: Any = self
+        """The engine's side."""
         self.hook: Hook | None = None
         self.reset()
 
@@ -38,7 +40,22 @@ class WatchedGame:
         self.calls = 0
         self.misuse: Misuse | None = None
         """The first illegal call. It is kept in case the engine swallows the exception."""
-        self.boards: list[Board[int]] = []
+        self.boards: list[Board[Any]] = []
+        self.picks: list[list[tuple[int, int]]] = []
+        """Where states cannot be traced: for each playout, which of how many actions it took."""
+
+    def refuse(self, kind: MisuseKind, what: str) -> ValueError:
+        self.misuse = self.misuse or Misuse(kind, what, user_lines(traceback.extract_stack()))
+        return ValueError(what)
+
+
+class WatchedGame(Watch):
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self.table = table
+        # Dicts, so that a state that is no row of the table is refused, a negative one too.
+        self._rows = dict(enumerate(table.states))
+        self._moves = dict(enumerate(table.moves))
 
     def initial(self) -> int:
         return self.table.start
@@ -116,8 +133,7 @@ class WatchedGame:
         else:
             kind = "ACTION_AFTER_THE_END"
             what = f"apply() was given action {quote(repr(action))} after the end of the game"
-        self.misuse = self.misuse or Misuse(kind, what, user_lines(traceback.extract_stack()))
-        return ValueError(what)
+        return self.refuse(kind, what)
 
     def __copy__(self) -> Self:
         return self

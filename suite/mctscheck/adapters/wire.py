@@ -8,8 +8,11 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from mctscheck.adapters.estimates import estimates
+from mctscheck.adapters.own_live import OwnLive
+from mctscheck.adapters.rulebook import load_rulebooks, rulebook_of
 from mctscheck.adapters.tracebacks import quote
-from mctscheck.adapters.watched import WatchedGame
+from mctscheck.adapters.watched import Watch
+from mctscheck.adapters.wire_game import WireGame
 from mctscheck.adapters.wire_lines import Program
 from mctscheck.adapters.wire_messages import (
     PROTOCOL,
@@ -20,6 +23,7 @@ from mctscheck.adapters.wire_messages import (
     WireNode,
 )
 from mctscheck.cases import Position, Search
+from mctscheck.subgames import Subgame
 from mctscheck_spec.game import InputError
 from mctscheck_spec.needs import Need
 from mctscheck_spec.results import Node, Result
@@ -38,14 +42,19 @@ class WireEngine:
             lines = [f"no handshake from {command!r}: {fault}", *fault.log, fault.mend or ""]
             raise InputError("\n  ".join(lines).strip()) from None
         self.declarations = hello.declarations
+        self.books = load_rulebooks(
+            self.declarations, WireGame(hello.declarations.game or "", self.ask)
+        )
         self.offers = frozenset(Need[name.upper()] for name in hello.live)
 
-    def search(self, game: WatchedGame, search: Search) -> Result:
+    def search(self, game: Watch, search: Search) -> Result:
         request = Request("search", iterations=search.iterations, seed=search.seed)
         return result_from(self.ask(self._placed(request, search.position)))
 
-    def open(self, game: WatchedGame, position: Position, seed: int) -> "WireLive":
+    def open(self, game: Watch, position: Position, seed: int) -> "WireLive | OwnLive":
         self.ask(self._placed(Request("open", seed=seed), position))
+        if isinstance(position.game, Subgame):
+            return OwnLive(WireLive(self), rulebook_of(position.game), position.line)
         return WireLive(self)
 
     def close(self) -> None:
@@ -78,13 +87,13 @@ class WireEngine:
         return program, hello
 
     def _placed(self, request: Request, position: Position) -> Request:
-        if position.origin:
-            return replace(request, name=position.origin, moves=position.moves)
+        if isinstance(position.game, Subgame):
+            return replace(request, name=position.game.name, moves=position.line)
         table, known = position.game, position.game is self._sent
         self._sent = table
         if "evaluator" in self.declarations.supports:
             table = _with_estimates(table)
-        return replace(request, state=position.state, game=UNSET if known else table)
+        return replace(request, state=position.row, game=UNSET if known else table)
 
 
 class WireLive:

@@ -36,14 +36,16 @@ class Handshake(Struct):
 class Request(Struct, omit_defaults=True):
     """A line from the suite. `op` says which other fields it has."""
 
-    op: Literal["search", "open", "resume", "tree", "advance", "position", "commit", "overwrite"]
+    op: Literal[
+        "search", "rules", "open", "resume", "tree", "advance", "position", "commit", "overwrite"
+    ]
     game: Table | UnsetType = UNSET
     state: int | UnsetType = UNSET
     name: str | UnsetType = UNSET
-    moves: tuple[int, ...] | UnsetType = UNSET
+    moves: tuple[int | str, ...] | UnsetType = UNSET
     iterations: int | UnsetType = UNSET
     seed: int | UnsetType = UNSET
-    action: int | UnsetType | None = UNSET
+    action: int | str | UnsetType | None = UNSET
     version: int | UnsetType = UNSET
     cancel_at: int | UnsetType = UNSET
 
@@ -52,7 +54,7 @@ class WireNode(Struct):
     """A node of a tree. `children` holds indices into the same list."""
 
     n: float
-    action: int | None = None
+    action: int | str | None = None
     w: float | None = None
     children: list[int] | None = None
 
@@ -61,19 +63,25 @@ class Reply(Struct):
     """The engine's answer to one request."""
 
     error: str | None = None
-    action: int | UnsetType | None = UNSET
+    action: int | str | UnsetType | None = UNSET
     tree: list[WireNode] | None = None
     iterations: int | None = None
     version: int | None = None
     steps: int | None = None
     state: int | None = None
-    moves: tuple[int, ...] | None = None
+    moves: tuple[int | str, ...] | None = None
     landed: bool | None = None
+    player: int | None = None
+    actions: list[int | str] | None = None
+    payoff: float | None = None
+    chance: tuple[float, ...] = ()
+    text: str | None = None
 
 
 _PLACED = {"anyOf": [{"required": ["state"]}, {"required": ["moves"]}]}
 _FIELDS_OF_OP: dict[str, dict[str, Any]] = {
     "search": _PLACED | {"required": ["iterations", "seed"]},
+    "rules": {"required": ["moves"]},
     "open": _PLACED | {"required": ["seed"]},
     "resume": {"required": ["iterations"]},
     "advance": _PLACED | {"required": ["action"]},

@@ -70,7 +70,7 @@ def _draw(game: Game[Any], root_state: Any, root: Node, view: int, plies: int) -
 
     picture = drawn(root, root_state, plies, solvable=True)
     say("\n".join(as_text(picture)).replace("+nan)", "?)   "))
-    if isnan(picture.value):
+    if isnan(picture.value or 0):
         say("A value of ? is beyond a quick solve: try `mctscheck solve`.")
     cards = ", if nothing were hidden" if hides_information(game) else ""
     say(f"Values are the oracle's, for you, player {view:+}{cards}.")

@@ -30,9 +30,9 @@ def _win(misses: Misses) -> Diagnosis:
     if _worth(misses, misses.move) == 0:
         return Diagnosis("win-as-draw", decisive=True)
     # Built probes come narrow before wide, and player +1 before -1, so the easier ones have held.
-    if not position.origin and len(position.actions) > 3:
+    if not position.is_own and len(position.actions) > 3:
         return Diagnosis("wide-nodes-cut-short")
-    second_seat = not position.origin and position.mover < 0
+    second_seat = not position.is_own and position.mover < 0
     return Diagnosis("wrong-in-second-seat" if second_seat else "sign-or-final-move")
 
 

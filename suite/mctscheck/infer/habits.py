@@ -33,7 +33,7 @@ class Habits:
         if self._declared.players:
             return self._declared.players == 1
         supports = self._declared.supports
-        if "single_agent" not in supports or "extra_turns" in supports:
+        if "single_agent" not in supports or "extra_turns" in supports or self._declared.own_games:
             return False
         calls: list[str] = []
         position = Position(without_opponent(from_sketch([[1, -1], [0, 0]])))

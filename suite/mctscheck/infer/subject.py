@@ -35,8 +35,9 @@ class Subject:
         self.built = BuiltProbes(self.options, self._merges_lines, widest)
         """For the rules that need `any game`, whose probes exist only as built tables."""
         self.probes: ProbeSource = self.built
-        if declared.games:
-            self.probes = FoundProbes(self.options, self._merges_lines, declared.games)
+        if books := harness.engine.books:
+            guard = harness.asking_the_game
+            self.probes = FoundProbes(self.options, self._merges_lines, books, guard)
         self.habits: Habits = Habits(harness, self.observer, self.probes)
 
     def require(self, needs: Sequence[Need]) -> None:
@@ -64,7 +65,7 @@ class Subject:
             Need.SERIAL: "parallel" not in declared.supports,
             Need.FIXED_MOVE: not declared.samples,
             Need.ANY_GAME: self.probes is self.built,
-            Need.OWN_GAME: self.options.game is not None,
+            Need.OWN_GAME: bool(self.options.game or declared.game),
         }
         met = {need for need, holds in known.items() if holds} | self.harness.engine.offers
         met.update(Need[feature.upper()] for feature in declared.supports - {"transpositions"})

@@ -43,7 +43,7 @@ def in_every_schedule(
 
     coverage = explore(
         on_a_new_engine,
-        type(session.live),
+        session.live.__class__,
         preemptions=preemptions,
         most_schedules=_MOST_SCHEDULES[subject.options.effort],
         patience=subject.options.timeout * _PATIENCE,

@@ -47,7 +47,7 @@ class _Broken(BaseException):
 def starts(subject: Subject) -> strategies.SearchStrategy[Position]:
     """Stone games and generated games, with each feature that the engine declares."""
     supports = subject.declared.supports
-    if subject.declared.games:
+    if subject.declared.own_games:
         return strategies.sampled_from([search.position for search in subject.probes.trees])
     shapes: list[dict[str, Any]] = [{"payoffs": (-1, 1)}, {}]
     names = ["stones:7", "stones:8:1,2,3", "nim:1,2,2"]

@@ -8,6 +8,7 @@ from mctscheck.live.session import Session
 from mctscheck.live.trees import require_fresh, require_kept, require_sound
 from mctscheck.live.versions import commit, overwrite
 from mctscheck.observe.trees import ObservedNode
+from mctscheck.subgames import in_words
 from mctscheck_spec.game import CHANCE
 from mctscheck_spec.needs import Need
 
@@ -69,7 +70,7 @@ def _places(start: Position) -> list[Position]:
 
 
 def describe(place: Position) -> str:
-    return f"the moves {list(place.moves)}" if place.origin else f"state {place.state}"
+    return in_words(place.line) if place.is_own else f"state {place.state}"
 
 
 def follow(session: Session, action: int | None, place: Position) -> None:

@@ -1,5 +1,7 @@
 """The steps that search: plainly, until cancelled, against a clock, or until the move is right."""
 
+from math import inf
+
 from mctscheck.cases import Position, Step
 from mctscheck.live.cancelling import cancelled_search
 from mctscheck.live.session import Session
@@ -7,7 +9,7 @@ from mctscheck.live.story import in_words
 from mctscheck.live.threads import Tripwire
 from mctscheck.live.trees import require_grown, require_sound, views
 from mctscheck.observe.failures import Symptom, amending, broken
-from mctscheck.observe.reading import as_action, require_legal
+from mctscheck.observe.reading import move_in, require_legal
 from mctscheck.observe.trials import BUDGET, RAISES
 from mctscheck.probes.facts import facts_of
 from mctscheck.rules import move, rollout
@@ -56,7 +58,7 @@ def cancel(session: Session, step: Step) -> None:
         session.arose["cancel.atomic"] += 1
         if wire.state is not None and all(node.state != wire.state for node in tree.walk()):
             session.subject.harness.effects["cancels inside a playout"] += 1
-    if facts_of(session.game.table).below(session.position.state).height >= LONG_PLAYOUT:
+    if LONG_PLAYOUT <= facts_of(session.position.game).below(session.position.state).height < inf:
         session.note("cancel.prompt", "cancels in a long playout")
         if wire.calls_after > CALLS_AFTER_A_CANCEL:
             raise broken(
@@ -80,7 +82,7 @@ def deadline(session: Session, step: Step) -> None:
     with session.calling("budget.deadline", round(1 / _TICK), wire):
         returned = session.live.search_for(limit, clock)
     # Only far from the end is a search bound to take samples, and the same number each time.
-    far = min(facts_of(session.game.table).below(session.position.state).proofs) > 30
+    far = min(facts_of(session.position.game).below(session.position.state).proofs) > 30
     idle = step.call and not (wire.landed or wire.samples_before) and looks * _TICK < limit
     if idle and far and session.suspect == "cancel.atomic" and len(session.position.actions) > 1:
         summary = "after a cancel, a timed search ran no iteration"
@@ -139,7 +141,7 @@ def absorb(
 ) -> None:
     """Judge a search's answer and tree, and take them as the new record."""
     subject, position = session.subject, session.position
-    action = as_action(getattr(returned, "action", returned), "the move")
+    action = move_in(returned, position)
     session.tell(f"The move is {action}.")
     tree = session.look(returned)
     if tree:

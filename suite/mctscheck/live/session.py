@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from mctscheck.adapters.watched import Hook, WatchedGame
+from mctscheck.adapters.handed import watch
+from mctscheck.adapters.watched import Hook
 from mctscheck.cases import Case, Position, Search, Step
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.failures import RuleBroken, Symptom
@@ -22,7 +23,7 @@ class Session:
     def __init__(self, subject: Subject, start: Search) -> None:
         self.subject, self.start = subject, start
         # A game of its own, since a faulty engine's thread may outlive the session.
-        self.game = WatchedGame(start.position.game)
+        self.game = watch(start.position.game)
         self.position: Position = start.position
         self.steps: list[Step] = []
         self.story: list[str] = []

@@ -3,9 +3,12 @@
 import copy
 from collections.abc import Hashable
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from mctscheck.adapters import rulebook
 from mctscheck.observe.timed_game import TimedGame
+from mctscheck.subgames import Name
+from mctscheck_spec.build import Seat
 from mctscheck_spec.game import CHANCE
 from mctscheck_spec.table import Row
 
@@ -16,17 +19,18 @@ _QUOTED_MOVES = 128
 
 class Visit(NamedTuple):
     state: Any
-    line: list[int]
+    line: list[Any]
     """The first actions of those that led here."""
     row: Row
     """What the game says of the state, apart from where its actions lead."""
     successors: list[Any] | None = None
     """Of the first few actions. None where states are equal only to themselves."""
-    changed_by: int | None = None
+    changed_by: Name | None = None
     """An action whose `apply` changed the state."""
     endless: bool = False
-    """The line has been here before, or has passed LONGEST_LINE."""
+    """The line has been here before, or is longer than any line may be."""
     repeated: bool = False
+    ply: int = 0
 
     @property
     def hashable(self) -> bool:
@@ -55,12 +59,47 @@ def walk(game: TimedGame, rng: Random, states: int) -> list[Visit]:
     return visits
 
 
+class _Ply(NamedTuple):
+    """Stands for a state of an engine's own game, which the suite knows only by its moves."""
+
+    line: int
+    ply: int
+
+    def __repr__(self) -> str:
+        return f"after {self.ply} moves"
+
+
+def walk_twice(game: TimedGame, rng: Random, states: int) -> list[Visit]:
+    """As `walk`, for states that need not be hashable. Each line is played a second time."""
+    book, visits = rulebook.Rulebook(game, ""), list[Visit]()
+    while len(visits) < states:
+        number, seed = len(visits), rng.random()
+        for _ in range(2):
+            moves, line = Random(seed), list[Name]()
+            with game.calling(line):
+                place = rulebook.Place(book, game.initial(), ())
+                while True:
+                    player, actions, payoff, odds = place.turn
+                    row = Row(cast(Seat, player), actions, (), payoff, odds)
+                    visits.append(Visit(_Ply(number, len(line)), line[:_QUOTED_MOVES], row))
+                    if not actions:
+                        break
+                    if len(line) >= rulebook.LONGEST_LINE:
+                        return [visits[-1]._replace(endless=True, ply=len(line))]
+                    name, before, looks = place.random_move(moves), place, book.looks(place.state)
+                    place = place.after(name)
+                    if book.looks(before.state) != looks:
+                        return [visits[-1]._replace(changed_by=name)]
+                    line.append(name)
+    return visits
+
+
 def _visit(game: TimedGame, state: Any, line: list[int], passed: set[Hashable]) -> Visit:
     visit = Visit(state, line[:_QUOTED_MOVES], _row(game, state))
     if not visit.hashable:
         return visit
     if state in passed or len(passed) >= LONGEST_LINE:
-        return visit._replace(endless=True, repeated=state in passed)
+        return visit._replace(endless=True, repeated=state in passed, ply=len(passed))
     passed.add(state)
     before, successors = _traits(game, state), []
     for action in visit.row.actions[:_WIDEST]:

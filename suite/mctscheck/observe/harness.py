@@ -5,25 +5,29 @@ from bdb import BdbQuit
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from math import inf
 from typing import Protocol
 
 from mctscheck.adapters.engines import Engine
+from mctscheck.adapters.handed import watch
 from mctscheck.adapters.tracebacks import headline, where_raised
-from mctscheck.adapters.watched import Hook, WatchedGame
+from mctscheck.adapters.watched import Hook, Watch
 from mctscheck.adapters.wire_messages import Silence, WireFault
 from mctscheck.cases import Case, Search
 from mctscheck.observe.answers import Answer, Digest, met_in
 from mctscheck.observe.failures import ProcessFailure, RuleBroken, Symptom, broken
 from mctscheck.observe.pace import Pace
-from mctscheck.observe.reading import as_action, require_legal
+from mctscheck.observe.reading import move_in, require_legal
 from mctscheck.observe.statistics import Risk
 from mctscheck.options import Options
 from mctscheck.probes.facts import facts_of
+from mctscheck.subgames import Subgame
 from mctscheck_spec.table import Table
 
 # The host waits this much longer than the wire does. A silent program is then reported by the
 # wire, which can quote it, and not as a hang.
 _GRACE = 0.4
+_USUAL_HEIGHT = 100
 _NO_LOGARITHM = ("math domain error", "expected a positive input")
 
 
@@ -47,12 +51,21 @@ class Harness:
         self.effects: Counter[str] = Counter()
         """How often each live operation really took effect, in the current task."""
         # The games are kept for good, because an adapter may cache by a game's identity.
-        self._games: dict[Table, WatchedGame] = {}
+        self._games: dict[Table | Subgame, Watch] = {}
 
-    def watch(self, table: Table) -> WatchedGame:
-        if table not in self._games:
-            self._games[table] = WatchedGame(table)
-        return self._games[table]
+    def watch(self, game: Table | Subgame) -> Watch:
+        if game not in self._games:
+            self._games[game] = watch(game)
+        return self._games[game]
+
+    @contextmanager
+    def asking_the_game(self) -> Iterator[None]:
+        """Around the suite's calls of an own game, which may hang as an engine may."""
+        self.host.calling(Case("game.finite", ()), self.options.timeout)
+        try:
+            yield
+        finally:
+            self.host.returned()
 
     def search(self, search: Search, hook: Hook | None = None, edge: str | None = None) -> Answer:
         """Run the engine. `edge` names the rule for a search that sound engines need not handle."""
@@ -69,7 +82,7 @@ class Harness:
         finally:
             game.hook = None
         try:
-            action = as_action(getattr(returned, "action", returned), "the move")
+            action = move_in(returned, position)
             if not edge:
                 require_legal(position, action)
         except RuleBroken as error:
@@ -77,9 +90,10 @@ class Harness:
         return Answer(position, action, exported, game.calls, case)
 
     @contextmanager
-    def guard(self, case: Case, game: WatchedGame, iterations: int) -> Iterator[None]:
+    def guard(self, case: Case, game: Watch, iterations: int) -> Iterator[None]:
         """Around the engine's code: starts its deadline, and makes failures of its exceptions."""
-        plies = (iterations + 1) * (facts_of(game.table).below(game.table.start).height + 1)
+        height = facts_of(game.played).below(game.played.start).height
+        plies = (iterations + 1) * ((height if height < inf else _USUAL_HEIGHT) + 1)
         self.engine.seconds = self.pace.allowance(iterations, plies)
         self.host.calling(case, self.engine.seconds + _GRACE)
         started = time.perf_counter()
@@ -107,7 +121,7 @@ def _crash(error: BaseException) -> RuleBroken:
     return broken(f"the engine raised {headline(error)}", symptom, details=where_raised(error))
 
 
-def _misuse(game: WatchedGame) -> RuleBroken | None:
+def _misuse(game: Watch) -> RuleBroken | None:
     if misuse := game.misuse:
         return broken(misuse.what, Symptom[misuse.kind], details=misuse.lines, rule="rollout.legal")
     return None

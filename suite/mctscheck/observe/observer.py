@@ -12,7 +12,9 @@ from mctscheck.observe.harness import Harness
 from mctscheck.observe.tree_diff import Change, one_more_iteration
 from mctscheck.observe.trees import ObservedNode
 from mctscheck.probes.source import without_opponent
+from mctscheck.subgames import Subgame
 from mctscheck_spec.needs import Need
+from mctscheck_spec.table import Table
 
 
 class Observer:
@@ -23,14 +25,18 @@ class Observer:
 
     def as_played(self, search: Search) -> Search:
         """For an engine that knows no opponent, the same game without one."""
-        if not self._plays_alone():
+        if search.position.is_own or not self._plays_alone():
             return search
-        position = replace(search.position, game=without_opponent(search.position.game))
+        position = replace(search.position, game=without_opponent(search.position.table))
         return replace(search, position=position)
 
     def run(self, search: Search, *, hook: Hook | None = None, edge: str | None = None) -> Answer:
         """A new search, whose answer is not kept."""
         return self._harness.search(self.as_played(search), hook, edge)
+
+    def picks(self, game: Table | Subgame) -> list[list[tuple[int, int]]]:
+        """Of the playouts in the last search of `game`, if that had a hook."""
+        return self._harness.watch(game).picks
 
     def answer(self, search: Search) -> Answer:
         if search not in self._answers:

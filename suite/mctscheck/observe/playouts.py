@@ -8,15 +8,22 @@ from mctscheck.observe.observer import Observer
 from mctscheck.observe.samples import Samples
 from mctscheck.observe.trees import ObservedNode
 from mctscheck.probes.built import PLAYOUT_FREE_PLIES
+from mctscheck.probes.facts import facts_of
+from mctscheck_spec.table import Table
 
 _SEEDS_FOR_FIRST_SAMPLES = 150
+_PLAYOUTS_FOR_PICKS = 200
+_STEERED_PLIES = 3
 
 
 class Playouts(NamedTuple):
     """One search, with the end that each of its playouts reached."""
 
     answer: Answer
-    ends: list[int]
+    ends: list[int] | None
+    """None where the engine's states cannot be traced."""
+    picks: list[tuple[int, int]]
+    """There instead: for each move beyond the tree, which of how many actions it took."""
 
 
 def unsteered_playouts(observer: Observer, search: Search, *, varies: bool) -> list[Playouts]:
@@ -29,13 +36,17 @@ def unsteered_playouts(observer: Observer, search: Search, *, varies: bool) -> l
     def run(iterations: int, seed: int) -> Playouts:
         samples = Samples()
         answer = observer.run(Search(search.position, iterations, seed), hook=samples)
-        return Playouts(answer, samples.ends(search.position.game))
+        game = answer.position.game
+        picks = [pick for line in observer.picks(game) for pick in line[_STEERED_PLIES:]]
+        return Playouts(answer, samples.ends(game) if isinstance(game, Table) else None, picks)
 
     if not varies:
         return [run(search.iterations, search.seed)]
     length, count = PLAYOUT_FREE_PLIES, search.iterations // PLAYOUT_FREE_PLIES
     if search.iterations <= len(search.position.actions) + 1:
-        length, count = search.iterations, _SEEDS_FOR_FIRST_SAMPLES
+        solved = facts_of(search.position.game).random_play
+        length = search.iterations
+        count = _SEEDS_FOR_FIRST_SAMPLES if solved else 1 + _PLAYOUTS_FOR_PICKS // length
     return [run(length, search.seed // 2 + index) for index in range(count)]
 
 

@@ -10,6 +10,7 @@ from mctscheck.cases import Position
 from mctscheck.observe.failures import RuleBroken, Symptom, broken
 from mctscheck.observe.trees import ObservedNode, ObservedTree
 from mctscheck.probes.facts import Facts, facts_of
+from mctscheck.subgames import Subgame
 
 
 def tree_at(position: Position, exported: Any) -> ObservedTree:
@@ -23,6 +24,8 @@ def read_tree(
     tree = ObservedTree(facts, state, *_statistics(exported), position)
     try:
         _read_below(tree, exported)
+        if tree.shares and isinstance(facts.game, Subgame) and _topology(exported)[1]:
+            raise broken("", rule="tree.shape")
     except RuleBroken as error:
         if error.failure.rule != "tree.shape":
             raise
@@ -40,7 +43,18 @@ def read_tree(
     return tree
 
 
-def as_action(value: Any, what: str) -> int | None:
+def move_in(returned: object, position: Position) -> int | None:
+    """An engine may answer with a Result, or with its move alone."""
+    move = getattr(returned, "action", returned)
+    if position.is_own and not hasattr(returned, "tree"):
+        move = returned  # An own game's action may itself have a field called `action`.
+    return as_action(move, "the move", position.game, position.state)
+
+
+def as_action(value: Any, what: str, game: object = None, state: Any = None) -> int | None:
+    """An own game's action is whatever that game lists at `state`; any other is an int."""
+    if isinstance(game, Subgame):
+        return game.rules.number(state, value)
     try:
         if isinstance(value, bool):
             raise TypeError
@@ -69,7 +83,7 @@ def malformed(summary: str) -> RuleBroken:
 
 def _read_below(tree: ObservedTree, exported: Any) -> None:
     pending = [(tree.root, exported)]
-    seen = set()
+    game, seen = tree.facts.game, set()
     for observed, node in pending:
         if not 0 <= observed.n < math.inf:
             summary = f"{observed.name} has N={observed.n:g}"
@@ -77,14 +91,16 @@ def _read_below(tree: ObservedTree, exported: Any) -> None:
         if node.children is None:
             continue
         children = _children(node)
-        if children and (id(node.children), observed.state) in seen:
+        # A line does not say which position it reaches, so there one list is taken for one.
+        key = id(node.children), None if isinstance(game, Subgame) else observed.state
+        if children and key in seen:
             tree.shares = True
             continue
-        seen.add((id(node.children), observed.state))
+        seen.add(key)
         observed.children = []
         untaken = set(observed.actions)
         for child in children:
-            action = as_action(_node(child).action, "a child's action")
+            action = as_action(_node(child).action, "a child's action", game, observed.state)
             if action is None or action not in untaken:
                 raise _misshapen(observed, action)
             untaken.remove(action)

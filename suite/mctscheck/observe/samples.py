@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from mctscheck.observe.statistics import implausible
+from mctscheck.observe.statistics import implausible, mean_margin
 from mctscheck_spec.table import Table
 
 
@@ -33,6 +33,24 @@ def unlike_random_play(table: Table, reached: list[int]) -> str | None:
                 f"{ends[end]} of {ends.total()} playouts reached an end that random play reaches "
                 f"in {table.reach[end]:.0%}"
             )
+    return None
+
+
+PICK_TESTS = 3
+
+
+def uneven(picks: list[tuple[int, int]]) -> str | None:
+    """What shows that the moves, each given as which of how many actions, are not uniform."""
+    tests = {
+        "the first action listed": [(i == 0, 1 / n) for i, n in picks if 1 < n <= 8],
+        "the last action listed": [(i == n - 1, 1 / n) for i, n in picks if 1 < n <= 8],
+        "an action in the first half of the list": [(i < n // 2, n // 2 / n) for i, n in picks],
+    }
+    for what, trials in tests.items():
+        hits, due = sum(hit for hit, _ in trials), sum(chance for _, chance in trials)
+        # A trial's range is half of that of a payoff.
+        if trials and abs(hits - due) > len(trials) * mean_margin(len(trials)) / 2:
+            return f"{hits} of {len(trials)} playout moves took {what}, where {due:.0f} are due"
     return None
 
 

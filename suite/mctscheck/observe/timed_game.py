@@ -18,14 +18,13 @@ _RENEWALS_A_TIMEOUT = 20
 
 
 class TimedGame:
-    """The game that --game names. The time-out is for each call, however many calls are made."""
+    """`game`, or else the one that --game names. The time-out is for each of its calls."""
 
-    def __init__(self, harness: Harness) -> None:
+    def __init__(self, harness: Harness, game: object = None) -> None:
         self._host, self._timeout = harness.host, harness.options.timeout
         self._renew_at = 0.0
-        assert harness.options.game
         with self.calling():
-            self._game = open_game(harness.options.game)
+            self._game = open_game(harness.options.game or "") if game is None else game
 
     def __getattr__(self, name: str) -> Any:
         # Telling the host costs more than most game calls, so it is not done for every one.
@@ -34,14 +33,15 @@ class TimedGame:
         return getattr(self._game, name)
 
     @contextmanager
-    def calling(self, line: Sequence[int] = ()) -> Iterator[None]:
+    def calling(self, line: Sequence[object] = ()) -> Iterator[None]:
         """Around the game's code. Trouble there breaks game.finite, at the end of `line`."""
         self._renew()
         try:
             yield
         except GameFault as fault:
             details = (f"It happens after {in_words(line)}.",)
-            raise broken(str(fault), details=details, rule="game.finite") from None
+            symptom = Symptom.INVALID_STATE
+            raise broken(str(fault), symptom, details=details, rule="game.finite") from None
         except (RuleBroken, InputError):
             raise
         except Exception as error:
@@ -61,5 +61,5 @@ class TimedGame:
         self._host.calling(Case("game.finite", ()), self._timeout + slack)
 
 
-def in_words(line: Sequence[int]) -> str:
+def in_words(line: Sequence[object]) -> str:
     return f"the actions {quote(str(list(line)))}" if line else "no action: it is the start"

@@ -1,6 +1,7 @@
 """An engine's tree as the suite sees it: each exported node beside its state of the game."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 from mctscheck.cases import Position
@@ -109,11 +110,13 @@ class ObservedNode:
             return True
         if min(below.proofs) > max(self.n, 1) * _ENDS_A_VISIT:
             return False
+        if self.n == 0 and below.height == inf:
+            return False  # No engine has looked at it, and looking costs a move for each action.
         if self.children is None:
             return True
         successors = {facts.game.apply(self.state, action) for action in self.actions}
         solved = {child.state for child in self.children if child._provable}
-        solved.update(state for state in successors if facts.below(state).height < _LOOKAHEAD)
+        solved.update(facts.nearly_over(self.state))
         return solved == successors or any(map(self._may_win_by, solved))
 
     def _may_win_by(self, successor: Any) -> bool:

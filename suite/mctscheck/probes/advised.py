@@ -53,18 +53,18 @@ def with_priors(built: BuiltProbes) -> Iterator[Position]:
 
 
 def with_root_priors(position: Position, weights: dict[int, float]) -> Position:
-    root, *rest = position.game.states
+    root, *rest = position.table.states
     return Position(Table((replace(root, priors=tuple(weights.items())), *rest)))
 
 
 def weighs_illegal_actions(position: Position) -> bool:
-    return len(position.game.states[position.state].priors) > len(position.actions)
+    return len(position.table.states[position.row].priors) > len(position.actions)
 
 
 def _estimated(position: Position, evaluator: Evaluator) -> Position:
     facts = facts_of(position.game)
     rows = (
         replace(row, value=evaluator(facts.value(state), not row.actions))
-        for state, row in enumerate(position.game.states)
+        for state, row in enumerate(position.table.states)
     )
     return Position(Table(tuple(rows)))

@@ -176,7 +176,7 @@ class BuiltProbes(ProbeSource):
         return [Position(from_sketch([self.arms(0, 0, 0, -1) for _ in range(2)]))]
 
     def inverted(self, position: Position) -> list[Position]:
-        rows = (replace(r, payoff=-r.payoff) if r.payoff else r for r in position.game.states)
+        rows = (replace(r, payoff=-r.payoff) if r.payoff else r for r in position.table.states)
         return [Position(Table(tuple(rows)), position.state)]
 
     def variants(

@@ -9,19 +9,16 @@ from mctscheck_spec.build import tabulate
 from mctscheck_spec.game import Game, InputError
 
 
-def endgames(
-    game: Game[Any], rng: Random, max_states: int, origin: str | None = None
-) -> Iterator[Position]:
+def endgames(game: Game[Any], rng: Random, max_states: int) -> Iterator[Position]:
     """The positions along one random line, from its end backwards while they fit a table."""
-    states, moves = [game.initial()], list[int]()
+    states = [game.initial()]
     while actions := game.actions(states[-1]):
         # Putting off the end reaches the crowded positions in which few lines remain.
         lasting = [a for a in actions if game.actions(game.apply(states[-1], a))]
-        moves.append(rng.choice(lasting or actions))
-        states.append(game.apply(states[-1], moves[-1]))
-    for ply in reversed(range(len(moves))):
+        states.append(game.apply(states[-1], rng.choice(lasting or actions)))
+    for state in reversed(states[:-1]):
         try:
-            table = tabulate(game, states[ply], max_states=max_states)
+            table = tabulate(game, state, max_states=max_states)
         except InputError:
             return
-        yield Position(table, 0, origin, tuple(moves[:ply]) if origin else ())
+        yield Position(table)

@@ -1,7 +1,8 @@
 """What is known of a game, state by state. Values are for player +1."""
 
-from functools import cached_property, lru_cache
-from math import inf
+from collections.abc import Mapping
+from functools import cached_property, lru_cache, singledispatch
+from math import inf, nan
 from typing import Any, NamedTuple
 
 from mctscheck.adapters.estimates import legal_priors
@@ -60,6 +61,32 @@ class Facts:
         actions = self.game.actions(state)
         return dict.fromkeys(actions, 1 / len(actions))
 
+    def nearly_over(self, state: Any) -> list[Any]:
+        """The successors that are known to end the game, or to leave it a single ply."""
+        successors = (self.game.apply(state, action) for action in self.game.actions(state))
+        return [successor for successor in successors if self.below(successor).height <= 1]
+
+    def value(self, state: Any) -> float:
+        """As `known_value`, with NaN for not known."""
+        value = self.known_value(state)
+        return nan if value is None else value
+
+    def worth(self, state: Any, action: int, *, at_random: bool = False) -> float:
+        """What `action` is worth to whoever moves: under optimal play, or else random play."""
+        after = self.game.apply(state, action)
+        later = self.random_play.get(after, nan) if at_random else self.value(after)
+        value = self.values.through(state, action, later)
+        return self.values.for_player(self.values.mover(state), value)
+
+    def fair(self, state: Any) -> bool:
+        """Whether there is a choice here that every sound engine gets right in the end."""
+        return False
+
+    @cached_property
+    def random_play(self) -> Mapping[Any, float]:
+        """The expectation of random play, for the states where it is known."""
+        return {}
+
 
 class SolvedFacts(Facts):
     """A table is small enough for the oracle, so everything about it is known exactly."""
@@ -85,21 +112,12 @@ class SolvedFacts(Facts):
     def priors(self, state: int) -> dict[int, float]:
         return legal_priors(self.table, state)
 
-    def worth(self, state: int, action: int, *, at_random: bool = False) -> float:
-        """What `action` is worth to whoever moves: under optimal play, or else random play."""
-        after = self.table.apply(state, action)
-        later = self.random_play[after] if at_random else self.value(after)
-        value = self.values.through(state, action, later)
-        return self.values.for_player(self.values.mover(state), value)
-
     def fair(self, state: int) -> bool:
-        """Whether there is a choice here that every sound engine gets right in the end.
-
-        Sound UCT can stay stuck on a safe draw beside a win that random play seldom finds. So
+        """Sound UCT can stay stuck on a safe draw beside a win that random play seldom finds. So
         either every wrong move must lose, or random play must already point to a right one.
         """
         actions, best = self.table.states[state].actions, self.best(state)
-        if len(best) in (0, len(actions)) or not self._is_win_draw_or_loss:
+        if len(best) in (0, len(actions)) or not self.is_win_draw_or_loss:
             return False
         if all(self.worth(state, a) == self.values.least for a in actions if a not in best):
             return self.below(state).height <= _TALLEST_FAIR
@@ -114,7 +132,7 @@ class SolvedFacts(Facts):
         return {s: (float(x.value), tuple(x.best)) for s, x in solve_all(self.table).items()}
 
     @cached_property
-    def _is_win_draw_or_loss(self) -> bool:
+    def is_win_draw_or_loss(self) -> bool:
         return all(
             row.player != CHANCE and (row.payoff is None or self.values.outcome(1, row.payoff))
             for row in self.table.states
@@ -143,4 +161,10 @@ class SolvedFacts(Facts):
         return below
 
 
-facts_of = lru_cache(maxsize=1024)(SolvedFacts)
+@singledispatch
+def facts_of(game: Any) -> Facts:
+    """Those of a table. line_facts.py adds those of an engine's own game."""
+    return _solved(game)
+
+
+_solved = lru_cache(maxsize=1024)(SolvedFacts)

@@ -1,23 +1,30 @@
-"""Probes found in a game that the engine is wired to."""
+"""Probes found in an engine's own game.
 
-from collections.abc import Callable, Sequence
+Solved endgames show wrong moves and wrong totals. Their nodes are exempt from the formula, as a
+solver may have settled them, so selection is judged in large positions.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, zip_longest
 from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
 
+from mctscheck.adapters.rulebook import Rulebook
 from mctscheck.cases import Position, Search
 from mctscheck.options import Options
-from mctscheck.probes.endgames import endgames
 from mctscheck.probes.facts import facts_of
+from mctscheck.probes.meeting import meetings
+from mctscheck.probes.prospecting import Guard, Large, Prospector
 from mctscheck.probes.source import SEATS, SEEDS, ProbeSource, searches
-from mctscheck_spec.games import load_game
+from mctscheck_spec.game import InputError
 
-_LINES = 120
-_SOLVABLE_BY_ANY_ENGINE = 130
-_OPENING = 6000
-_POSITIONS_A_RULE = 24
+_POSITIONS_A_RULE = 12
+_TACTICS_A_SEAT = 2
+_PLIES_A_SEARCH = 8_000
+"""What a search of a large position may cost, unless it takes more to try each action."""
+_SMALL_ENOUGH_TO_STAY_APART = 40
 
 
 class Move(NamedTuple):
@@ -46,145 +53,240 @@ _BEARS_ON: dict[str, Callable[[Moves, Moves], bool]] = {
 
 class FoundProbes(ProbeSource):
     def __init__(
-        self, options: Options, merges_lines: Callable[[], bool], games: Sequence[str]
+        self,
+        options: Options,
+        merges_lines: Callable[[], bool],
+        books: Sequence[Rulebook],
+        guard: Guard,
     ) -> None:
         super().__init__(options, merges_lines)
-        self._games = games
+        self._prospectors = [Prospector(book, options, guard) for book in books]
 
     @cached_property
     def survey(self) -> list[Search]:
         rng = self.rng("survey")
-        first, *rest = self._apart[-1], *self._spread(self._usable(self._late), 8)
-        return searches(first, [4], rng) + [s for p in rest for s in searches(p, [40], rng)]
+        first = (self._decisive or self._middles)[0]
+        found = searches(first, [4], rng)
+        found += [s for p in _spread(self._decisive, 8) for s in searches(p, [40], rng)]
+        return found + self._of_large(self._large[:2], [40], "survey")
 
     def diamond(self) -> tuple[Search, Search]:
         # Lines cannot meet within the first visits of each move.
-        position = self._late[-1]
-        return Search(position, 300, 1), Search(position, 2 * len(position.actions), 1)
+        position = max(self.endgames[-12:], key=meetings, default=self._middles[0])
+        width = len(position.actions)
+        budget = 300 if self.endgames else self._affordable(self._large[0], 300)
+        return Search(position, max(budget, 2 * width), 1), Search(position, width + 1, 1)
 
     def noisy(self, count: int) -> list[Search]:
-        rng, positions = self.rng("noisy"), self._early[-4:]
+        """Every other one is of a large position; the rest are cheaper, where that can be had."""
+        rng, large = self.rng("noisy"), self._middles
+        doubtful = [p for p in self._readable if facts_of(p.game).constant(p.state) is None]
+        others = doubtful[-4:] or [each.position for each in self._openings]
+        positions = ((large, others)[index % 2] for index in range(count))
         return [
-            Search(positions[i % len(positions)], 30, rng.randrange(SEEDS)) for i in range(count)
+            self._shallow(each[index // 2 % len(each)], 30, rng.randrange(SEEDS))
+            for index, each in enumerate(positions)
         ]
 
     def playouts(self) -> list[Search]:
         """Budgets that give each action its first sample, which the tree has not yet steered."""
-        rng, late = self.rng("lopsided"), self._usable(self._late)
-        starts = [(search.position, search.seed) for search in self.noisy(4)]
+        rng, starts = self.rng("lopsided"), self._middles[:2]
         # Add the positions where playouts that skip the first action, or the last, stray furthest.
-        for part in (slice(1, None), slice(-1)):
-            starts.append((max(late, key=partial(_playout_bias, part)), rng.randrange(SEEDS)))
-        return [Search(position, len(position.actions) + 1, seed) for position, seed in starts]
+        for part in (slice(1, None), slice(-1)) if self._readable else ():
+            starts.append(max(self._readable[-200:], key=partial(_playout_bias, part)))
+        return [Search(p, len(p.actions) + 1, rng.randrange(SEEDS)) for p in dict.fromkeys(starts)]
 
     def level(self) -> list[Position]:
-        return [search.position for search in self.noisy(2)]
+        positions = self._readable[-2:] if self.merges_lines() else []
+        return ((positions or self._middles) * 2)[:2]
 
     def choices_ahead(self) -> list[tuple[Position, int]]:
-        return [(position, 1) for position in self.play("play.converge")]
+        return [(position, 1) for position in self._unmerged(self.play("play.converge"))]
 
     @cached_property
     def trees(self) -> list[Search]:
-        rng = self.rng("trees")
-        late = self._spread(self._usable(self._late), self.options.scaled(48))
+        rng, count = self.rng("trees"), self.options.scaled(24)
+        late = sorted(
+            {*_spread(self._readable, count), *_spread(self._decisive, count)}, key=self._order
+        )
         found = [s for p in late for s in searches(p, [rng.choice((4, 12, 30, 100))], rng)]
         # Long searches: for large counts, and for trees that are deep or wide.
-        for position in (late[0], late[-1], self._early[0]):
+        for position in self._readable[:1] + self._readable[-1:]:
             found += searches(position, [1500], rng)
-        return found + self.bandits
+        return found + self.bandits + self._of_large(self._openings, [12], "openings")
 
     @cached_property
     def bandits(self) -> list[Search]:
         rng = self.rng("bandits")
-        return [s for p in self._early[-4:] for s in searches(p, [12, 40, 300], rng)]
+        late = [s for p in self._readable[-2:] for s in searches(p, [12, 40], rng)]
+        return late + self._of_large(self._large, [12, 40, 300], "bandits")
 
     @cached_property
     def sweeps(self) -> list[Search]:
         rng = self.rng("sweeps")
-        budgets = [*range(4, 40), *range(100, 110), *range(300, 304)]
-        positions = self._spread(self._usable(self._late), 4) + self._spread(self._early, 4)
-        return [search for position in positions for search in searches(position, budgets, rng)]
+        found = [
+            search
+            for position in _spread(self._decisive, 2) + self._readable[-2:]
+            if position in self._sizes
+            for search in searches(position, [*range(4, 24), *range(100, 104)], rng)
+        ]
+        for large in [] if self.merges_lines() else self._large:
+            width, most = len(large.position.actions), self._affordable(large, 110)
+            runs = 1 + min(7, int(_PLIES_A_SEARCH / (most * large.plies)) * 2)
+            starts = (width + 1, (width + most) // 2, most)
+            budgets = [start + step for start in starts for step in range(runs)]
+            found += searches(large.position, budgets, rng)
+        return found
 
     def play(self, rule: str) -> list[Position]:
-        found = (position for position in self._late if _is_fair_probe(position, rule))
-        return self._spread(list(found), _POSITIONS_A_RULE)
+        if rule not in _BEARS_ON:
+            return []
+        found = [p for p, moves in self._fair.items() if _BEARS_ON[rule](*moves)]
+        spread = _spread(found, self.options.scaled(_POSITIONS_A_RULE))
+        if rule in ("play.win", "play.opponent"):
+            for seat in {*SEATS} - {position.mover for position in spread}:
+                spread += self._tactics(seat, wins=rule == "play.win")
+        return spread
 
     @cached_property
-    def _late(self) -> list[Position]:
-        return self._gather(_LINES, _SOLVABLE_BY_ANY_ENGINE)
+    def endgames(self) -> list[Position]:
+        """The solved positions, smallest first."""
+        return sorted(self._sizes, key=self._order)
 
     @cached_property
-    def _early(self) -> list[Position]:
-        """The largest positions, where the fewest nodes are exempt as solved."""
+    def _sizes(self) -> dict[Position, int]:
+        return {p: size for each in self._prospectors for p, size in each.endgames.items()}
+
+    def _order(self, position: Position) -> tuple[float, str]:
+        return self._sizes.get(position, float("inf")), str(position.state)
+
+    @cached_property
+    def _fair(self) -> dict[Position, tuple[Moves, Moves]]:
+        return {p: _right_and_wrong(p) for p in self.endgames if facts_of(p.game).fair(p.state)}
+
+    def _tactics(self, seat: int, *, wins: bool) -> list[Position]:
+        found = (
+            position
+            for each in self._prospectors
+            for position in each.tactics
+            if position.mover == seat
+            and (facts_of(position.game).known_value(position.state) is not None) == wins
+            and facts_of(position.game).fair(position.state)
+        )
+        return list(islice(found, _TACTICS_A_SEAT))
+
+    @cached_property
+    def _readable(self) -> list[Position]:
+        """The endgames whose trees can be judged."""
+        return self._unmerged(self.endgames)
+
+    def _unmerged(self, endgames: list[Position]) -> list[Position]:
+        if not self.merges_lines():
+            return endgames
+        small = [p for p in endgames if self._sizes[p] <= _SMALL_ENOUGH_TO_STAY_APART]
+        return [p for p in small[:: 1 + len(small) // 300] if not meetings(p)]
+
+    @cached_property
+    def _decisive(self) -> list[Position]:
+        """Positions with a win in sight, which shows the view of W: for both seats, if possible."""
+        found = [p for p in self._readable if any(facts_of(p.game).below(p.state)[:2])]
+        for seat in {*SEATS} - {position.mover for position in found}:
+            found += [] if self.merges_lines() else self._tactics(seat, wins=True)
+        return found
+
+    @cached_property
+    def _large(self) -> list[Large]:
+        """Two for each seat. The best leave the result in doubt, and have few actions."""
+        middles = sorted(
+            (large for each in self._prospectors for large in each.middles),
+            key=lambda large: (
+                not large.in_doubt,
+                len(large.position.actions) < 3,
+                len(large.position.actions) * large.plies,
+            ),
+        )
+        seats = ([large for large in middles if large.position.mover == s][:2] for s in SEATS)
+        found = [large for pair in zip_longest(*seats) for large in pair if large]
+        return found or self._openings
+
+    @property
+    def _middles(self) -> list[Position]:
+        return [large.position for large in self._large]
+
+    @cached_property
+    def _openings(self) -> list[Large]:
+        if found := [large for each in self._prospectors for large in each.openings]:
+            return found
+        raise InputError("in the game of @adapter(game=...), no player ever gets to move")
+
+    def _of_large(self, positions: list[Large], budgets: list[int], purpose: str) -> list[Search]:
+        rng = self.rng(f"large {purpose}")
         if self.merges_lines():
-            return self._apart[-8:]
-        return self._gather(2, _OPENING)[-8:]
-
-    @cached_property
-    def _apart(self) -> list[Position]:
-        return [position for position in self._late if not facts_of(position.game).lines_meet]
-
-    def _usable(self, positions: list[Position]) -> list[Position]:
-        return self._apart if self.merges_lines() else positions
-
-    def _gather(self, lines: int, max_states: int) -> list[Position]:
-        """Smallest first."""
-        rng = self.rng("positions")
-        found = {
-            position.game: position
-            for name in self._games
-            for _ in range(lines)
-            for position in endgames(load_game(name), rng, max_states, name)
-            if len(position.actions) > 1
-        }
-        return sorted(found.values(), key=lambda position: len(position.game.states))
+            budgets = [0]
+        return [
+            search
+            for large in positions
+            for search in searches(
+                large.position, [self._affordable(large, n) for n in budgets], rng
+            )
+        ]
 
     @staticmethod
-    def _spread(positions: list[Position], count: int) -> list[Position]:
-        """`count` of them, of all sizes and for both seats."""
-        spread = []
-        for seat in SEATS:
-            seated = [position for position in positions if position.mover == seat]
-            half = (count + 1) // 2
-            spread += list(islice(seated[:: -max(1, len(seated) // half)], half))
-        return sorted(spread, key=lambda position: len(position.game.states))
+    def _affordable(large: Large, budget: int) -> int:
+        """In a wide position, a large budget stays large enough to choose among the actions."""
+        width = len(large.position.actions)
+        return min(budget * max(1, width // 24), max(2 * width, int(_PLIES_A_SEARCH / large.plies)))
+
+    def _shallow(self, position: Position, budget: int, seed: int) -> Search:
+        least = len(position.actions) + 1
+        meets = position not in self._sizes and self.merges_lines()
+        return Search(position, least if meets else max(budget, least), seed)
+
+
+def _spread(positions: Iterable[Position], count: int) -> list[Position]:
+    """About `count` of them, of all sizes and for both seats, in the order given."""
+    listed, half, chosen = list(positions), (count + 1) // 2, set()
+    for seat in SEATS:
+        seated = [position for position in listed if position.mover == seat]
+        # Most positions are tiny, so the larger ones get more than their share.
+        places = (round((len(seated) - 1) * (1 - (step / half) ** 2)) for step in range(half))
+        chosen |= {*seated} if len(seated) <= half else {seated[place] for place in places}
+    return [position for position in listed if position in chosen]
 
 
 def _playout_bias(part: slice, position: Position) -> float:
     """How far the children's first samples stray if playouts take only `part` of the actions."""
-    table, expected = position.game, dict[int, float]()
-    for state in table.bottom_up:
-        successors = table.states[state].successors
-        taken = [expected[successor] for successor in successors[part] or successors]
-        expected[state] = fmean(taken) if taken else table.payoff(state)
-    children, uniform = table.states[position.state].successors, facts_of(table).random_play
-    return abs(sum(expected[child] - uniform[child] for child in children)) / sqrt(len(children))
+    uniform = facts_of(position.game).random_play
+
+    def expected(place: Position) -> float:
+        taken = place.actions[part] or place.actions
+        return fmean(expected(place.after(a)) for a in taken) if taken else uniform[place.state]
+
+    children = list(map(position.after, position.actions))
+    return abs(sum(expected(c) - uniform[c.state] for c in children)) / sqrt(len(children))
 
 
 def _by_random_play(moves: Moves) -> float:
     return max(move.random_play for move in moves)
 
 
-def _is_fair_probe(position: Position, rule: str) -> bool:
-    table, state = position.game, position.state
-    facts = facts_of(table)
-    if not facts.fair(state):
-        return False
+def _right_and_wrong(position: Position) -> tuple[Moves, Moves]:
+    facts, state = facts_of(position.game), position.state
 
-    def is_lost_end(end: int) -> bool:
-        payoff = table.states[end].payoff
-        return payoff is not None and facts.values.outcome(position.mover, payoff) == "loss"
+    def is_lost_end(end: Position) -> bool:
+        return (
+            not end.actions and facts.values.for_player(position.mover, facts.value(end.state)) < 0
+        )
 
-    moves = [
-        Move(
+    def move(action: int) -> Move:
+        after = position.after(action)
+        return Move(
             facts.worth(state, action),
             facts.worth(state, action, at_random=True),
-            not table.actions(after),
-            any(map(is_lost_end, table.states[after].successors)),
+            not after.actions,
+            after.mover == -position.mover
+            and any(map(is_lost_end, map(after.after, after.actions))),
         )
-        for action, after in table.moves[state].items()
-    ]
-    value = max(move.value for move in moves)
-    best = [move for move in moves if move.value == value]
-    rest = [move for move in moves if move.value < value]
-    return _BEARS_ON[rule](best, rest)
+
+    best = facts.best(state)
+    return [move(a) for a in best], [move(a) for a in position.actions if a not in best]

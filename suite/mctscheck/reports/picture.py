@@ -17,6 +17,8 @@ def _signed(value: float) -> str:
 
 def caption(node: Drawn) -> str:
     """Who moves and what the position is worth, or how the game ended."""
+    if node.value is None:
+        return node.mover
     if node.mover == "end":
         return _ENDS.get(node.value, f"you get {_signed(node.value)}")
     return f"{node.mover} (value {_signed(node.value)})"
@@ -60,7 +62,7 @@ def _rows(node: Drawn, branch: str, margin: str) -> Iterator[tuple[str, str, str
     yield branch + caption(node) + goes_on, statistics(node), MARK if node.marked else ""
     for place, child in enumerate(node.children, start=1):
         last = place == len(node.children) and not node.more
-        edge = f"{'└' if last else '├'}─ {child.action} ─ "
+        edge = f"{'└' if last else '├'}─ {one_line(str(child.action))} ─ "
         yield from _rows(child, margin + edge, margin + (" " if last else "│").ljust(len(edge)))
     if node.more and node.children:
         yield margin + "└─ ...", "", ""

@@ -14,11 +14,11 @@ Verdict = Literal["pass", "fail", "error"]
 class Drawn(Struct, frozen=True, omit_defaults=True):
     """A node of a counterexample's picture: the game, with the engine's statistics laid over it."""
 
-    action: int | None
+    action: int | str | None
     mover: Literal["you", "opponent", "chance", "end"]
     """Who moves here; "you" is the root player."""
-    value: float
-    """The oracle's value, for the root player."""
+    value: float | None
+    """The oracle's value, for the root player; None where the position is too large to solve."""
     n: float | None = None
     """None where the engine showed no node."""
     w: str | None = None
@@ -84,6 +84,8 @@ class Convergence(Struct, frozen=True):
     reference: tuple[Rate, ...]
     reading: str
     """What the comparison suggests: a bug, or too few iterations."""
+    extent: str = ""
+    """How many positions were played, and how deep they were. `reading` ends with this."""
 
 
 class Proof(Struct, frozen=True):

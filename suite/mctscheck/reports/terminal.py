@@ -95,7 +95,9 @@ def _details(result: RuleResult) -> Iterator[_Line]:
             yield _Line(row, STYLES["fail"] if row.endswith(picture.MARK) else "", prose=False)
         yield _Line(picture.legend(finding.picture), "dim", prose=False)
     yield _Line("")
-    yield from map(_Line, finding.evidence)
+    for evidence in finding.evidence:
+        # Evidence of several lines is a drawing.
+        yield from (_Line(row, prose="\n" not in evidence) for row in evidence.split("\n"))
     if result.finding:
         yield _Line(cause_of(finding))
     if finding.replay:

@@ -48,8 +48,8 @@ def _answer_and_samples(subject: Subject, search: Search) -> tuple[Answer, list[
 def weights(observed: tuple[Answer, list[int]]) -> int:
     answer, scored = observed
     position = answer.position
-    table, action = position.game, position.actions[0]
-    roll = table.states[position.after(action).state]
+    table, action = position.table, position.actions[0]
+    roll = table.states[position.after(action).row]
     if roll.player != CHANCE:
         ends = [state for state in scored if not table.actions(state)]
         if ends and (summary := unlike_random_play(table, ends)):

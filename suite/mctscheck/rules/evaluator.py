@@ -54,7 +54,7 @@ def _advised_games(subject: Subject) -> list[Search]:
 def _favourite(probe: Search) -> tuple[int, float]:
     """The optimal move with the highest prior, and that prior."""
     position = probe.position
-    priors = legal_priors(position.game, position.state)
+    priors = legal_priors(position.table, position.row)
     action = max(facts_of(position.game).best(position.state), key=priors.__getitem__)
     return action, priors[action]
 
@@ -74,7 +74,7 @@ def _with_and_without_illegal_priors(subject: Subject, probe: Search) -> list[Ob
     position, habits = probe.position, subject.habits
     if not (advised.weighs_illegal_actions(position) and habits.shows_tree and habits.repeats):
         return []
-    clean = advised.with_root_priors(position, legal_priors(position.game, position.state))
+    clean = advised.with_root_priors(position, legal_priors(position.table, position.row))
     return observe.roots(subject, [probe, replace(probe, position=clean)])
 
 

@@ -7,14 +7,16 @@ from mctscheck.adapters.tracebacks import quote
 from mctscheck.cases import Search
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.failures import RuleBroken, Symptom, broken
-from mctscheck.observe.game_walk import LONGEST_LINE, Visit, walk
+from mctscheck.observe.game_walk import Visit, walk, walk_twice
 from mctscheck.observe.reading import describe
 from mctscheck.observe.timed_game import TimedGame, in_words
 from mctscheck.rules.registry import on_all
-from mctscheck_spec.game import CHANCE
+from mctscheck.subgames import name_of
+from mctscheck_spec.game import CHANCE, InputError
 from mctscheck_spec.validity import row_fault
 
 _STATES = 3_000
+_OWN_STATES = 900
 
 
 def _no_search(_: Subject) -> list[Search]:
@@ -23,8 +25,13 @@ def _no_search(_: Subject) -> list[Search]:
 
 @lru_cache(maxsize=1)
 def _visits(subject: Subject, _: Sequence[Search]) -> list[Visit]:
-    rng, states = subject.probes.rng("own game"), subject.options.scaled(_STATES)
-    return walk(TimedGame(subject.harness), rng, states)
+    harness, scaled, rng = subject.harness, subject.options.scaled, subject.probes.rng("own game")
+    if not subject.declared.game:
+        return walk(TimedGame(harness), rng, scaled(_STATES))
+    if subject.options.game:
+        raise InputError("the engine brings its own game, so leave out --game")
+    [book] = harness.engine.books
+    return walk_twice(TimedGame(harness, book.game), rng, scaled(_OWN_STATES))
 
 
 @on_all("game.pure", _no_search, _visits, shrinks=False)
@@ -54,6 +61,12 @@ def markov(visits: list[Visit]) -> int:
         for (name, earlier), later in zip(
             _traits(first).items(), _traits(visit).values(), strict=True
         ):
+            if earlier != later and first.line == visit.line:
+                summary = (
+                    f"the same moves gave two states that differ in their {name}: "
+                    f"{quote(repr(earlier))} and {quote(repr(later))}"
+                )
+                raise _at(visit, summary, rule="game.markov")
             if earlier != later:
                 summary = (
                     f"equal states differ in their {name}: {quote(repr(earlier))} and "
@@ -70,7 +83,7 @@ def _traits(visit: Visit) -> dict[str, object]:
     row = visit.row
     return {
         "player": row.player,
-        "actions": row.actions,
+        "actions": tuple(map(name_of, row.actions)),
         "payoff": repr(row.payoff),
         "probabilities": row.chance,
         "successors": visit.successors,
@@ -88,7 +101,7 @@ def _require_whole_walk(last: Visit) -> None:
     if last.repeated:
         raise _at(last, f"the state {quote(repr(last.state))} comes back, so a line need never end")
     if last.endless:
-        raise _at(last, f"a line has not ended after {LONGEST_LINE:,} moves")
+        raise _at(last, f"a line has not ended after {last.ply:,} moves")
 
 
 def _at(

@@ -56,7 +56,7 @@ def _uneven_deals(subject: Subject) -> list[Search]:
 
 
 def _misses(subject: Subject, probe: Search) -> Misses | None:
-    best = solve_hidden(probe.position.game, probe.position.state).best
+    best = solve_hidden(probe.position.table, probe.position.row).best
     return observe.misses(subject, probe, screen=2, best=best)
 
 

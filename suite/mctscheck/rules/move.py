@@ -1,6 +1,7 @@
 """move.*: which action comes back."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 
 from mctscheck.cases import Search
 from mctscheck.infer.conventions import Convention, means
@@ -14,6 +15,7 @@ from mctscheck.rules.registry import on_each
 
 # Means this close are a tie.
 _ROUNDING = 2e-3
+_FEW = 12
 
 
 @on_each("move.legal", probes.trees, observe.answer)
@@ -44,7 +46,8 @@ def terminal(answer: Answer) -> int:
 
 def _tiny_budgets(subject: Subject) -> Iterator[Search]:
     for search in subject.probes.survey[:2] + subject.probes.noisy(2):
-        for iterations in range(len(search.position.actions) + 1):
+        width = len(search.position.actions)
+        for iterations in (n for n in range(width + 1) if n < _FEW or n >= width - 1):
             yield Search(search.position, iterations, search.seed)
 
 
@@ -69,9 +72,13 @@ def _varied(subject: Subject) -> list[Search]:
 @on_each("move.final", _varied, observe.root, observe.move, observe.conventions_if_any)
 def final(root: ObservedNode, action: int | None, conventions: Sequence[Convention]) -> int:
     """The move must be optimal, or lead the moves that do not lose, by visits or by mean."""
-    if action in root.facts.best(root.state):
-        return 1
     chosen = root.child(action)
+    if root.facts.below(root.state).height == inf:
+        # With no oracle, a solver may know better about any move that it could have settled.
+        if root.provable:
+            return 0
+    elif action in root.facts.best(root.state):
+        return 1
     rivals = [child for child in root.visited if not _loses(root, child)]
     visits = chosen.n if chosen else 0
     if all(visits >= rival.n for rival in rivals):

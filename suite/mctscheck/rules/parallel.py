@@ -50,7 +50,7 @@ def _interleaved(subject: Subject, search: Search) -> list[ObservedNode]:
     drawn = root.facts.constant(root.state) == 0
     if len(threads) > 1 or not (drawn and habits.calls_game and habits.repeats):
         return [root]
-    rows = (replace(row, player=-row.player) for row in search.position.game.states)
+    rows = (replace(row, player=-row.player) for row in search.position.table.states)
     return [root, subject.observer.root(replace(search, position=Position(Table(tuple(rows)))))]
 
 

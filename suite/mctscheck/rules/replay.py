@@ -29,8 +29,10 @@ def _sensitive(subject: Subject) -> list[Search]:
 
 
 def _easy_then_sensitive(subject: Subject) -> list[Search]:
-    easy = subject.probes.play("play.win")[0]
-    return [Search(easy, _EASY_BUDGET, n) for n in range(_EASY_SEARCHES)] + _sensitive(subject)
+    # Some games have no win in one. A position where no move is known to be wrong has no misses.
+    easy = (subject.probes.play("play.win") or [subject.probes.survey[0].position])[0]
+    budget = max(_EASY_BUDGET, len(easy.actions) + 1)
+    return [Search(easy, budget, n) for n in range(_EASY_SEARCHES)] + _sensitive(subject)
 
 
 def _in_this_process(subject: Subject, searches: Sequence[Search]) -> list[Digest]:
@@ -128,10 +130,10 @@ def _misses(easy: Search, digests: list[Digest]) -> int:
 def _unrelated(subject: Subject, searches: Sequence[Search]) -> list[Search]:
     """The other seat first; then the very same games; then their states with opposite payoffs."""
     positions = list(dict.fromkeys(search.position for search in searches))[:2]
-    other_seat = next(p for p in subject.probes.play("play.win") if p.mover != positions[0].mover)
+    other_seat = [p for p in subject.probes.play("play.win") if p.mover != positions[0].mover][:1]
     inverted = [each for position in positions for each in subject.probes.inverted(position)]
     return [
         Search(position, budget, 5)
-        for group, budget in (([other_seat, *positions], _HEAVY_BUDGET), (inverted, 1500))
+        for group, budget in (([*other_seat, *positions], _HEAVY_BUDGET), (inverted, 1500))
         for position in group
     ]

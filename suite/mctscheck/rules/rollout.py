@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import isclose
+from typing import Any
 
 from mctscheck.adapters.board import Board
 from mctscheck.cases import Position, Search
@@ -11,7 +12,7 @@ from mctscheck.infer.subject import Subject
 from mctscheck.observe.answers import Answer
 from mctscheck.observe.failures import RuleBroken, Symptom, Unjudged, broken
 from mctscheck.observe.playouts import Playouts, first_sampled, unsteered_playouts
-from mctscheck.observe.samples import too_alike, unlike_random_play
+from mctscheck.observe.samples import PICK_TESTS, too_alike, uneven, unlike_random_play
 from mctscheck.observe.statistics import mean_margin
 from mctscheck.observe.trees import ObservedNode
 from mctscheck.probes.built import PLAYOUT_FREE_PLIES
@@ -22,12 +23,14 @@ from mctscheck.rules.scripts import cancels_everywhere
 from mctscheck.text import counted
 from mctscheck_spec.needs import Need
 
+_TELLING_PICKS = 300
+
 
 @on_each("rollout.legal", probes.trees, observe.answer)
 def legal(answer: Answer) -> int:
     """The game itself refuses an illegal call, so this only says whether any call was seen."""
     if not answer.calls:
-        raise Unjudged("play the suite's game through its methods, so that the calls can be seen")
+        raise Unjudged("play through the methods of `game`, so that the calls can be seen")
     return 1
 
 
@@ -42,7 +45,7 @@ def _cancels(subject: Subject) -> Iterator[Script]:
         yield from cancels_everywhere(subject, [])
 
 
-def _boards(subject: Subject, search: Search) -> list[Board[int]]:
+def _boards(subject: Subject, search: Search) -> list[Board[Any]]:
     game = subject.harness.watch(search.position.game)
     try:
         subject.observer.run(search)
@@ -58,7 +61,7 @@ def _boards(subject: Subject, search: Search) -> list[Board[int]]:
 @on_each(
     "rollout.restores", _tiny_then_all, _boards, lambda _, search: search.position, scripts=_cancels
 )
-def restores(boards: list[Board[int]], position: Position, lines: Sequence[list[int]] = ()) -> int:
+def restores(boards: list[Board[Any]], position: Position, lines: Sequence[list[int]] = ()) -> int:
     """`lines` are those of the boards that were out before the search."""
     for index, board in enumerate(boards):
         before = lines[index] if index < len(lines) else board.line[:1]
@@ -82,21 +85,26 @@ def _playouts(subject: Subject, search: Search) -> list[Playouts]:
         # Such a tree gets deep fast, and in one long search it would steer the counted choices.
         raise Unjudged("use the seed, so that many short searches can be compared")
     runs = unsteered_playouts(subject.observer, search, varies=habits.varies)
-    subject.harness.risk.add_tests(1 + len({end for run in runs for end in run.ends}))
+    subject.harness.risk.add_tests(PICK_TESTS + len({e for run in runs for e in run.ends or ()}))
     return runs
 
 
 @on_each("rollout.uniform", _playout_games, _playouts, observe.conventions_if_any, shrinks=False)
 def uniform(runs: list[Playouts], conventions: Sequence[Convention]) -> int:
-    table = runs[0].answer.position.game
-    ends = [end for run in runs for end in run.ends]
+    ends = [end for run in runs for end in run.ends or ()]
+    picks = [pick for run in runs for pick in run.picks]
+    if summary := uneven(picks):
+        raise broken(summary, statistical=True)
+    if not facts_of(runs[0].answer.position.game).random_play:
+        return len(picks) >= _TELLING_PICKS
     if len(ends) >= sum(run.answer.case.searches[0].iterations for run in runs) / 2:
+        table = runs[0].answer.position.table
         if summary := unlike_random_play(table, ends):
             raise broken(summary, statistical=True)
-        if summary := too_alike(table, [run.ends for run in runs]):
+        if summary := too_alike(table, [run.ends or [] for run in runs]):
             raise broken(summary, Symptom.PLAYOUTS_ALIKE, statistical=True)
         return 1
-    if runs[0].answer.calls > PLAYOUT_FREE_PLIES and not ends:
+    if runs[0].answer.calls > PLAYOUT_FREE_PLIES and not ends and runs[0].ends is not None:
         raise broken("no playout reached the end of the game")
     if not conventions:
         raise Unjudged("call the game's methods in playouts, or show the tree with its totals")

@@ -15,7 +15,17 @@ from mctscheck.live.blocking import blocked_by
 from mctscheck.options import Options
 from mctscheck.reports.records import Convergence, Report, Run
 from mctscheck.running.pool import Pool
-from mctscheck.running.tasks import Compare, Drive, Judge, Load, RuleFailure, Shrink, Survey, Task
+from mctscheck.running.tasks import (
+    Compare,
+    Drive,
+    Judge,
+    Load,
+    Outcome,
+    RuleFailure,
+    Shrink,
+    Survey,
+    Task,
+)
 from mctscheck.running.verdict import risk_of, rule_results, scope_of, verdict_of
 from mctscheck.system import join_command
 from mctscheck_spec.rules import LIVE_RULES, RULES
@@ -48,7 +58,7 @@ class Examination:
                 timer.start()
             self._pool.start()
             self._run([Judge(rule) for rule in rules if rule.startswith("game.")], tasks)
-            self._run(self._tasks(rules, measure, sound_game=not self._broken(tasks)), tasks)
+            self._run(self._tasks(rules, measure, [*self._broken(tasks)]), tasks)
             self._run(self._drives(rules, self._broken(tasks)), tasks)
             # A warning is told in one line, so it is not worth shrinking.
             unshrunk = [f for r, f in self._broken(tasks).items() if self._fails(r) and not f.final]
@@ -73,10 +83,13 @@ class Examination:
         self._stopped = why
         self._pool.halt.set()
 
-    def _tasks(self, rules: Sequence[str], measure: bool, sound_game: bool) -> list[Task]:
+    def _tasks(self, rules: Sequence[str], measure: bool, game_faults: list[str]) -> list[Task]:
         tasks: list[Task] = [Judge(rule) for rule in rules if not rule.startswith("game.")]
-        if measure:
-            tasks += [Survey(), Compare()] if sound_game else [Survey()]
+        if game_faults and self._pool.loaded and self._pool.loaded.declarations.game:
+            # Every probe would come from the broken game.
+            self._pool.outcomes |= dict.fromkeys(tasks, Outcome(blocked_by=game_faults[0]))
+        elif measure:
+            tasks += [Survey()] if game_faults else [Survey(), Compare()]
         return tasks
 
     def _drives(self, rules: Sequence[str], broken: dict[str, RuleFailure]) -> list[Task]:
@@ -156,7 +169,8 @@ class Examination:
 
 def _read(curve: Convergence, *, faulty: bool) -> Convergence:
     if faulty and curve.engine:
-        return replace(curve, reading="A rule is broken, so mend that before raising the budget.")
+        said = "A rule is broken, so mend that before raising the budget."
+        return replace(curve, reading=f"{said} {curve.extent}")
     return curve
 
 

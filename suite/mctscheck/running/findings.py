@@ -1,7 +1,9 @@
 """Turning a failure into a finding that a report can hold: with its cause, and its picture."""
 
-from typing import Literal
+from typing import Any, Literal
 
+from mctscheck.adapters.one_game import MovesGame
+from mctscheck.adapters.rulebook import rulebook_of
 from mctscheck.cases import Position
 from mctscheck.diagnose.causes import causes
 from mctscheck.diagnose.choose import diagnose
@@ -10,12 +12,14 @@ from mctscheck.observe.trees import ObservedNode
 from mctscheck.probes.facts import facts_of
 from mctscheck.reports.records import Drawn, Finding
 from mctscheck.running.tasks import RuleFailure
+from mctscheck.subgames import Line, Subgame, in_words, name_of
 from mctscheck_spec.game import CHANCE
 
 _FEW_STEPS = 6
 _NODES = 16
 _DEEPEST = 12
 _WIDEST = 6
+_LONGEST_BOARD = 4000
 _BROKEN_BY_A_WRONG_BOARD = ("move.legal", "move.terminal", "tree.shape", "tree.values")
 _WRONG_BOARD = "Your board's legal moves or results may differ from the game's here; compare them."
 Path = tuple[int, ...]
@@ -32,10 +36,10 @@ def diagnosed(failure: Failure, *, final: bool = False) -> RuleFailure:
     silent = False
     if isinstance(failure, ProcessFailure):
         cause, silent = failure.mend, failure.silent
-    if position and position.origin:
-        moves = list(position.moves)
-        details = (f"The position is {position.origin} after the moves {moves}.", *details)
-        if failure.rule in _BROKEN_BY_A_WRONG_BOARD:
+    if position and isinstance(position.game, Subgame):
+        details = (*_board(position.game, position.line), *details)
+        built_in = isinstance(rulebook_of(position.game).game, MovesGame)
+        if built_in and failure.rule in _BROKEN_BY_A_WRONG_BOARD:
             cause = f"{_WRONG_BOARD} If they agree: {cause}" if cause else _WRONG_BOARD
     finding = Finding(
         failure.summary,
@@ -54,50 +58,68 @@ def diagnosed(failure: Failure, *, final: bool = False) -> RuleFailure:
     )
 
 
+def _board(game: Subgame, line: Line) -> list[str]:
+    text = game.rules.draw(line)
+    seat = game.player(line) if game.actions(line) else CHANCE
+    to_move = f", with player {seat:+d} to move" if seat else ""
+    where = f"The position is {game.name} after {in_words(line)}{to_move}"
+    return [f"{where}:", text[:_LONGEST_BOARD].strip("\n")] if text else [f"{where}."]
+
+
 def draw(position: Position, tree: ObservedNode | None, marked: Path | None) -> Drawn:
     """The top of the game, and the line to the marked node."""
-    table, seat = position.game, position.mover or 1
-    facts = facts_of(table)
+    game, seat = position.rules, position.mover or 1
+    facts = facts_of(position.game)
     opened = _opened(position, tree, marked or ())
 
-    def node(path: Path, state: int, shown: ObservedNode | None) -> Drawn:
-        row, actions = table.states[state], opened.get(path, [])
+    def node(path: Path, state: Any, shown: ObservedNode | None) -> Drawn:
+        legal, player, actions = game.actions(state), game.player(state), opened.get(path, [])
+        value = facts.known_value(state)
         mover: Literal["you", "opponent", "chance", "end"] = "end"
-        if row.actions:
-            mover = (
-                "chance" if row.player == CHANCE else "you" if row.player == seat else "opponent"
-            )
+        if legal:
+            mover = "chance" if player == CHANCE else "you" if player == seat else "opponent"
         return Drawn(
-            path[-1] if path else None,
+            name_of(path[-1]) if path else None,
             mover,
-            facts.values.for_player(seat, facts.value(state)),
+            None if value is None else facts.values.for_player(seat, value),
             shown.n if shown else None,
             None if shown is None or shown.w is None else f"{shown.w + 0.0:.6g}",
             path == marked,
             tuple(
-                node((*path, a), table.apply(state, a), shown and shown.child(a)) for a in actions
+                node((*path, a), game.apply(state, a), shown and shown.child(a)) for a in actions
             ),
-            len(actions) < len(row.actions),
+            len(actions) < len(legal),
         )
 
     return node((), position.state, tree)
 
 
+def _is_small(position: Position) -> bool:
+    reached = [position]
+    for each in reached:
+        reached += (child for child in map(each.after, each.actions) if child not in reached)
+        if len(reached) > _NODES:
+            return False
+    return True
+
+
 def _opened(position: Position, tree: ObservedNode | None, marked: Path) -> dict[Path, list[int]]:
     """For each node whose children are drawn, their actions."""
-    table, facts = position.game, facts_of(position.game)
-    small = len(table.states) <= _NODES
+    game, facts = position.rules, facts_of(position.game)
+    small = _is_small(position)
     opened: dict[Path, list[int]] = {}
-    pending: list[tuple[Path, int, ObservedNode | None]] = [((), position.state, tree)]
+    pending: list[tuple[Path, Any, ObservedNode | None]] = [((), position.state, tree)]
     for path, state, shown in pending:
         on_line = len(path) < len(marked) and marked[: len(path)] == path
         wanted = {*marked[len(path) : len(path) + on_line], *facts.best(state)[:1]}
-        actions = sorted(sorted(table.actions(state), key=lambda a: a not in wanted)[:_WIDEST])
+        visits = {child.action: child.n for child in shown.visited} if shown else {}
+        ranked = sorted(game.actions(state), key=lambda a: (a not in wanted, -visits.get(a, 0)))
+        actions = sorted(ranked[:_WIDEST])
         telling = small or (bool(shown and shown.visited) if tree else len(path) < 2)
         fits = telling and len(pending) + len(actions) <= _NODES
         if len(path) < _DEEPEST and (on_line or fits or not path):
             opened[path] = actions
             pending += [
-                ((*path, a), table.apply(state, a), shown and shown.child(a)) for a in actions
+                ((*path, a), game.apply(state, a), shown and shown.child(a)) for a in actions
             ]
     return opened

@@ -5,7 +5,7 @@ import sys
 from contextlib import closing
 
 from mctscheck.adapters.engines import Source, load_engine
-from mctscheck.cases import Case
+from mctscheck.cases import Case, require_playable
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.failures import RuleBroken, Unjudged
 from mctscheck.observe.harness import Harness
@@ -33,9 +33,10 @@ class _ReplayHost(WorkerHost):
 def replay(case: Case, source: Source, options: Options) -> RuleResult | None:
     """The broken rule; None if the case now passes."""
     with closing(load_engine(source, options.timeout)) as engine:
-        origins = {search.position.origin for search in case.searches}
-        if not origins <= set(engine.declarations.games or [None]):
+        names = {getattr(search.position.game, "name", None) for search in case.searches}
+        if not names <= set(engine.declarations.own_games or [None]):
             raise InputError(f"the case is for another game than those that {source.text} plays")
+        require_playable(case)
         subject = Subject(Harness(engine, options, _ReplayHost(Load(source, options))))
         try:
             subject.require(RULES[case.rule].needs)

@@ -103,15 +103,15 @@ def _smaller_games(case: Case) -> Iterator[Case]:
 
 
 def _smaller_positions(position: Position) -> Iterator[Position]:
-    if position.game.hidden:
+    if not position.is_own and position.table.hidden:
         return
     for child in map(position.after, position.actions):
         if len(child.actions) > 1 and child.mover != CHANCE:
-            yield _rebuilt(child, {})
-    if position.origin or len(position.game.states) > _LARGEST_PRUNED:
+            yield child if position.is_own else _rebuilt(child, {})
+    if position.is_own or len(position.table.states) > _LARGEST_PRUNED:
         return
     position = _rebuilt(position, {})
-    rows, facts = position.game.states, facts_of(position.game)
+    rows, facts = position.table.states, facts_of(position.game)
 
     def ending(state: int) -> Row:
         least, greatest, _, _ = facts.below(state)
@@ -137,9 +137,9 @@ def _smaller_positions(position: Position) -> Iterator[Position]:
 
 def _rebuilt(position: Position, changes: dict[int, Row]) -> Position:
     """With some rows changed, and without those that can no longer be reached."""
-    states, numbers, rows = [position.state], {position.state: 0}, []
+    states, numbers, rows = [position.row], {position.row: 0}, []
     for state in states:
-        row = changes.get(state, position.game.states[state])
+        row = changes.get(state, position.table.states[state])
         for below in row.successors:
             if below not in numbers:
                 numbers[below] = len(states)

@@ -1,0 +1,207 @@
+"""Finding positions in a game that the suite has never seen, along random lines.
+
+Work is counted in moves, never in seconds, so that every worker finds the same positions.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
+
+from mctscheck.adapters.rulebook import Place, Rulebook
+from mctscheck.cases import Position
+from mctscheck.options import Options
+from mctscheck.probes.line_facts import EndgameFacts, line_facts
+from mctscheck.subgames import Known, Line, Name, Subgame
+from mctscheck_spec.game import CHANCE
+
+Guard = Callable[[], AbstractContextManager[object]]
+"""Limits the time of a stretch of calls of the game."""
+
+_LARGEST_ENDGAME = 300
+"""In lines. Every sound engine sees all of them many times over."""
+_MOVES_FOR_ENDGAMES = 12_000
+_MOVES_FOR_TACTICS = 30_000
+_MOST_LINES = 150
+_WHOLE_LINES = 6
+_LOOKS_A_MOVE = 4
+_SHORTEST_PLAYOUT = 7
+_SAMPLES = 4
+
+
+class Large(NamedTuple):
+    """A position that is not solved, and what a few playouts showed of it."""
+
+    position: Position
+    plies: float
+    """The mean length of a playout."""
+    in_doubt: bool
+    """The playouts' results differed."""
+
+
+class Prospector:
+    def __init__(self, book: Rulebook, options: Options, guard: Guard) -> None:
+        self._book, self._options, self._guard = book, options, guard
+
+    @cached_property
+    def endgames(self) -> dict[Position, int]:
+        """Solved positions with a choice, each with its number of lines."""
+        rng, found = self._rng("endgames"), dict[Line, tuple[Position, int]]()
+        spent, allowance = 0, max(self._options.scaled(_MOVES_FOR_ENDGAMES), 6000)
+        # Most lines branch off late from an earlier one, which spares playing the opening again.
+        stems = [line[: len(line) * 2 // 3 + 1] for line in self._lines]
+        for index in range(_MOST_LINES):
+            stem = stems[index % len(stems)]
+            with self._asking(stem[-1]):
+                line = self._lasting(rng.choice(stem[-2:]), rng, blocks=index % 3 > 0)
+                subgame, looked = self._largest_endgame(line[-1].line)
+            spent += looked + len(line) * (_LOOKS_A_MOVE if index % 3 else 1)
+            for position, size in _choices_in(subgame) if subgame else ():
+                found.setdefault(position.line, (position, size))
+            if len(line) > 16 and index < 2 * len(self._lines):
+                stems.append(line[: len(line) * 2 // 3])
+            if spent > allowance:
+                break
+        return dict(found.values())
+
+    @cached_property
+    def tactics(self) -> list[Position]:
+        """The last two positions of won games, for where endgames are rare. They may be unfair."""
+        rng, lines, spent = self._rng("tactics"), list(self._lines), 0
+        while spent < _MOVES_FOR_TACTICS and len(lines) < _MOST_LINES:
+            winners = [line[-1].turn.payoff for line in lines]
+            if min(winners.count(1), winners.count(-1)) >= _WHOLE_LINES:
+                break
+            lines.append(line := self._random_line(rng)[-3:])
+            spent += len(line[-1].line)
+        won = [line for line in lines if line[-1].turn.payoff in (1, -1)]
+        places = [place for line in won for place in line[-3:-1] if _has_choice(place)]
+        return [*dict.fromkeys(self._position(place, "tactics") for place in places)]
+
+    @cached_property
+    def middles(self) -> list[Large]:
+        """Of each line, the last position that is far from the end. Its playouts cost the least."""
+        rng, found = self._rng("middles"), {}
+        for index, line in enumerate(self._lines):
+            back, seat = _SHORTEST_PLAYOUT, (1, -1)[index % 2]
+            places = [place for place in line if _has_choice(place)]
+            places = [place for place in places if place.turn.player == seat] or places
+            while places:
+                early = [p for p in places if len(p.line) <= len(line) - 1 - back] or places[:1]
+                large, shortest = self._sampled(early[-1], rng)
+                if shortest >= _SHORTEST_PLAYOUT or len(early) == 1:
+                    found[large.position] = large
+                    break
+                back += back // 3
+        return list(found.values())
+
+    @cached_property
+    def openings(self) -> list[Large]:
+        """For each seat, its first choice after the first move."""
+        rng, found = self._rng("openings"), {}
+        for seat, line in zip((1, -1), self._lines, strict=False):
+            places = [p for p in line[1:] + line[:1] if p.moves and p.turn.player == seat]
+            if places:
+                large, _ = self._sampled(max(places, key=_has_choice), rng)
+                found[large.position] = large
+        return list(found.values())
+
+    @cached_property
+    def _lines(self) -> list[list[Place]]:
+        rng = self._rng("lines")
+        return [self._random_line(rng) for _ in range(_WHOLE_LINES)]
+
+    def _random_line(self, rng: Random) -> list[Place]:
+        with self._guard(), self._book.asking(()):
+            line = [self._book.place(())]
+            while line[-1].moves:
+                line.append(line[-1].after(line[-1].random_move(rng)))
+        return line
+
+    def _lasting(self, start: Place, rng: Random, *, blocks: bool) -> list[Place]:
+        """A line that puts off the end, and so reaches crowded positions in which few lines remain.
+
+        One that `blocks` also takes the moves by which the other player was seen to end the game.
+        Otherwise such threats pile up, and every late position is a win in one.
+        """
+        line, threats = [start], defaultdict[int, set[Name]](set)
+        longest = 2 * max(map(len, self._lines))
+        while (place := line[-1]).moves:
+            mover = place.turn.player
+            if mover == CHANCE or len(place.line) > longest:
+                line.append(place.after(place.random_move(rng)))
+                continue
+            names = rng.sample(list(place.moves), len(place.moves))
+            names.sort(key=lambda name: (name in threats[mover], name not in threats[-mover]))
+            lasting = []
+            for looked, name in enumerate(names, 1):
+                if (after := place.after(name)).moves:
+                    lasting.append(after)
+                elif blocks:
+                    threats[mover].add(name)
+                if lasting and (looked >= _LOOKS_A_MOVE or not blocks):
+                    break
+            line.append(lasting[0] if lasting else after)
+        for place in line[-24:]:
+            self._book.keep(place)
+        return line
+
+    def _largest_endgame(self, end: Line) -> tuple[Subgame | None, int]:
+        """The earliest position of a line that is small enough, and the lines that were counted."""
+        largest, size = None, 1
+        for ply in reversed(range(len(end))):
+            subgame = Subgame(self._book.name, end[:ply], "solved")
+            others = [
+                a for a in subgame.actions(end[:ply]) if subgame.apply((), a) != end[ply:][:1]
+            ]
+            if size * len(others) > 3 * _LARGEST_ENDGAME:
+                break
+            lines = [subgame.apply(end[:ply], action) for action in others]
+            for line in lines:
+                lines += (subgame.apply(line, action) for action in subgame.actions(line))
+                if size + len(lines) > _LARGEST_ENDGAME:
+                    return largest, size + len(lines)
+            largest, size = subgame, size + len(lines) + 1
+        return largest, size
+
+    def _sampled(self, place: Place, rng: Random) -> tuple[Large, int]:
+        """With the length of the shortest playout; 1 if some move ends the game."""
+        with self._asking(place):
+            ends = [place.playout(rng) for _ in range(_SAMPLES)]
+            lengths = [len(end.line) - len(place.line) for end in ends]
+            in_doubt = len({end.turn.payoff for end in ends}) > 1
+        shortest = min(lengths)
+        if shortest >= _SHORTEST_PLAYOUT and self._book.endings(place.line):
+            shortest = 1
+        return Large(self._position(place, "rules"), fmean(lengths), in_doubt), shortest
+
+    def _position(self, place: Place, known: Known) -> Position:
+        self._book.keep(place)
+        return Position(Subgame(self._book.name, place.line, known), place.line)
+
+    def _rng(self, purpose: str) -> Random:
+        return Random(f"{self._options.seed} {self._book.name} {purpose}")
+
+    @contextmanager
+    def _asking(self, place: Place) -> Iterator[None]:
+        self._book.keep(place)
+        with self._guard(), self._book.asking(place.line):
+            yield
+
+
+def _has_choice(place: Place) -> bool:
+    return len(place.moves) > 1 and place.turn.player != CHANCE
+
+
+def _choices_in(subgame: Subgame) -> Iterator[tuple[Position, int]]:
+    facts = line_facts(subgame)
+    assert isinstance(facts, EndgameFacts)
+    sizes = dict.fromkeys(facts.rows, 1)
+    for line in reversed(facts.rows):
+        if line != subgame.start:
+            sizes[line[:-1]] += sizes[line]
+        if len(subgame.actions(line)) > 1 and subgame.player(line) != CHANCE:
+            yield Position(subgame, line), sizes[line]
