@@ -193,3 +193,93 @@ def bitbully_solver():
         return best_of({move: (score > 0) - (score < 0) for move, score in scores.items()})
 
     return solve, solver.reset_transposition_table
+
+
+def spiel_bot(name, iterations):
+    """open_spiel's C++ search of the first choice in one of its own games."""
+    pyspiel = importorskip("pyspiel")
+    game = pyspiel.load_game(name)
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(state.legal_actions()[0])
+    evaluator = pyspiel.RandomRolloutEvaluator(1, 7)
+    if game.get_type().information == pyspiel.GameType.Information.IMPERFECT_INFORMATION:
+        bot = pyspiel.ISMCTSBot(7, evaluator, 2 * 2**0.5, iterations)
+    else:
+        bot = pyspiel.MCTSBot(game, evaluator, 2**0.5, iterations, 10**6, False, 7, False)
+    return lambda: bot.step(state)
+
+
+def spiel_puct(iterations):
+    """open_spiel's Python search of Connect Four, with an evaluator that costs nothing."""
+    mcts = importorskip("open_spiel.python.algorithms.mcts")
+    game, state = spiel_state("connect4", ())
+
+    class Free(mcts.Evaluator):
+        def evaluate(self, state):
+            return 0.0, 0.0
+
+        def prior(self, state):
+            return [(action, 1 / 7) for action in state.legal_actions()]
+
+    select = mcts.SearchNode.puct_value
+    bot = mcts.MCTSBot(game, 2**0.5, iterations, Free(), solve=False, child_selection_fn=select)
+    return lambda: bot.step(state)
+
+
+def mctx_puct(iterations, roots):
+    """mctx, jitted, on so many roots at once. Its model is free too: seven moves and no rules."""
+    mctx, jax = importorskip("mctx"), importorskip("jax")
+    zeros, logits = jax.numpy.zeros(roots), jax.numpy.zeros((roots, 7))
+
+    def step(params, key, action, embedding):
+        output = mctx.RecurrentFnOutput(
+            reward=zeros, discount=zeros - 1, prior_logits=logits, value=zeros
+        )
+        return output, embedding
+
+    root = mctx.RootFnOutput(prior_logits=logits, value=zeros, embedding=zeros)
+    run = jax.jit(lambda key: mctx.muzero_policy((), key, root, step, iterations).action)
+    run(jax.random.key(7))
+    return lambda: run(jax.random.key(7)).block_until_ready()
+
+
+def gymcts_search(game, iterations):
+    """gymcts, on one of our games as an environment that saves and loads its state for free."""
+    gym, agent = importorskip("gymnasium"), importorskip("gymcts.gymcts_agent")
+
+    class Environment(importorskip("gymcts.gymcts_env_abc").GymctsABC):
+        action_space = gym.spaces.Discrete(len(game.actions(game.initial())))
+        state, earned = game.initial(), 0.0
+
+        def get_state(self):
+            return self.state, self.earned
+
+        def load_state(self, saved):
+            self.state, self.earned = saved
+
+        def get_valid_actions(self):
+            return game.actions(self.state)
+
+        def is_terminal(self):
+            return not game.actions(self.state)
+
+        def action_masks(self):
+            return None
+
+        def step(self, action):
+            self.earned += (reward := game.reward(self.state, action))
+            self.state = game.apply(self.state, action)
+            return self.state, reward, self.is_terminal(), False, {}
+
+        def rollout(self):
+            while actions := game.actions(self.state):
+                self.earned += game.reward(self.state, action := random.choice(actions))
+                self.state = game.apply(self.state, action)
+            return self.earned
+
+    def run():
+        random.seed(7)
+        return agent.GymctsAgent(Environment()).vanilla_mcts_search(num_simulations=iterations)
+
+    return run

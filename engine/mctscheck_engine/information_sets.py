@@ -5,49 +5,99 @@ search cannot plan on telling apart what the mover will not be able to. Each inf
 slot of its own, hung for the length of one iteration under the child that led to it.
 """
 
-from collections.abc import Hashable
-from random import Random
-from typing import Any
+from array import array
+from collections.abc import Hashable, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple, Protocol
 
 from mctscheck_engine.leaves import LONG_LINE, LONGEST_LINE, draw_outcome, require_hope
 from mctscheck_engine.loop import back_up, expand
-from mctscheck_engine.parts import Leaf, Selection
+from mctscheck_engine.parts import Generator, Leaf, Selection
 from mctscheck_engine.returns import add_step, clear_steps
 from mctscheck_engine.tree import ROOT, UNEXPANDED, Tree, reserve
-from mctscheck_spec.compiling.vocabulary import Flag, stopped
-from mctscheck_spec.game import CHANCE, HiddenGame, InputError
+from mctscheck_spec.compiling.vocabulary import Flag, compilable, stopped
+from mctscheck_spec.game import CHANCE, Game, HiddenGame, InputError
+from mctscheck_spec.table import Table
 
 
-def possible_worlds(game: HiddenGame[Any], state: Any) -> tuple[list[Any], list[float]]:
-    """The states that a search from `state` may start in, and their weights."""
-    if game.player(state) == CHANCE or not game.actions(state):
-        return [state], [1.0]
-    worlds = [(world, float(odds)) for world, odds in game.worlds(state) if odds > 0]
+class Sets(Protocol):
+    def slot(self, game: Any, tree: Tree, state: Any, mover: int, /) -> int:
+        """The slot of what `mover` has observed in `state`, reserved on first use."""
+
+
+class ObservedSets:
+    def __init__(self) -> None:
+        self._slots: dict[Hashable, int] = {}
+
+    def slot(self, game: Any, tree: Tree, state: Any, mover: int, /) -> int:
+        seen = mover, game.observation(state, mover)
+        return self._slots.get(seen) or self._slots.setdefault(seen, reserve(tree, 1))
+
+
+@compilable
+class NumberedSets(NamedTuple):
+    """For a table, whose information sets are numbered beforehand."""
+
+    numbers: Any
+    slots: Any
+
+    def slot(self, game: Any, tree: Tree, state: Any, mover: int, /) -> Any:
+        number = self.numbers[state]
+        if self.slots[number] == ROOT:
+            self.slots[number] = reserve(tree, 1)
+        return self.slots[number]
+
+
+def new_sets(game: Game[Any]) -> Sets:
+    if type(game) is not Table:
+        return ObservedSets()
+    numbers = game.information_sets
+    return NumberedSets(numbers, array("q", [ROOT]) * len(numbers))
+
+
+class Worlds(NamedTuple):
+    states: Sequence[Any]
+    cumulative_weights: Sequence[float]
+
+    def draw(self, rng: Generator) -> Any:
+        weights = self.cumulative_weights
+        low, high = 0, len(weights) - 1
+        drawn = rng.random() * weights[high]
+        while low < high:
+            middle = (low + high) >> 1
+            low, high = (low, middle) if drawn < weights[middle] else (middle + 1, high)
+        return self.states[low]
+
+
+def worlds_of(game: Any, state: Any) -> Worlds:
+    """The states that a search from `state` may start in."""
+    is_choice = game.player(state) != CHANCE and game.actions(state)
+    worlds = [world for world in game.worlds(state) if world[1] > 0] if is_choice else [(state, 1)]
     if not worlds:
         raise InputError("worlds(state) gave no state with a probability above 0")
-    return [world for world, _ in worlds], [odds for _, odds in worlds]
+    states, weights = zip(*worlds, strict=True)
+    listed = array("q", states) if type(game) is Table else states
+    return Worlds(listed, array("d", accumulate(weights)))
 
 
 def iterate_worlds(
-    slots: dict[Hashable, int],
+    sets: Sets,
     game: HiddenGame[Any],
-    root_state: Any,
+    worlds: Worlds,
     selection: Selection,
     leaf: Leaf,
     tree: Tree,
-    rng: Random,
+    rng: Generator,
     flag: Flag,
     count: int,
     max_size: int,
 ) -> None:
-    """`iterate`, in a world drawn afresh each time. `slots` finds the information sets."""
-    worlds, weights = possible_worlds(game, root_state)
+    """`iterate`, in a world drawn afresh each time."""
     while count > 0 and tree.size[0] <= max_size:
-        world = rng.choices(worlds, weights)[0]
-        node, state = descend_sets(slots, game, world, tree, selection, rng, flag)
+        node, state = descend_sets(sets, game, worlds.draw(rng), tree, selection, rng, flag)
         if stopped(flag):
             return
-        if game.actions(state):
+        if len(game.actions(state)):
             value = leaf.evaluate(game, tree, node, state, rng, flag)
         else:
             value = float(game.payoff(state))
@@ -58,55 +108,65 @@ def iterate_worlds(
 
 
 def descend_sets(
-    slots: dict[Hashable, int],
+    sets: Sets,
     game: HiddenGame[Any],
     state: Any,
     tree: Tree,
     selection: Selection,
-    rng: Random,
+    rng: Generator,
     flag: Flag,
 ) -> tuple[int, Any]:
     """Walk to an unvisited information set, or to the child that ends the game."""
-    node, line, draws = ROOT, set(), 0
-    _enter(tree, node)
-    while (actions := game.actions(state)) and not stopped(flag):
+    node, draws, rewarded = ROOT, 0, tree.layout.rewarded
+    # What the way into a slot pays differs from world to world, so each iteration adds it up anew.
+    if rewarded:
+        clear_steps(tree, node)
+    while True:
+        actions = game.actions(state)
+        if len(actions) == 0 or stopped(flag):
+            return node, state
         mover = game.player(state)
         if mover == CHANCE:
-            if (draws := draws + 1) > LONG_LINE:
+            draws += 1
+            if draws > LONG_LINE:
                 require_hope(draws, LONGEST_LINE, flag)
-            state = _step(game, tree, node, state, draw_outcome(game, state, actions, rng))
-            continue
-        if node != ROOT:
-            seen = mover, game.observation(state, mover)
-            if seen in line:
-                raise InputError(f"the observation {seen[1]!r} recurs: it must recall all moves")
-            line.add(seen)
-            if seen not in slots:
-                slots[seen] = reserve(tree, 1)
-            tree.parent[slots[seen]], node = node, slots[seen]
-            _enter(tree, node)
-            if tree.visits[node] == 0:
-                break
-        elif tree.mover[ROOT] == CHANCE:
-            break  # Nobody is about to choose, so there is nothing to plan.
-        if tree.first[node] == UNEXPANDED:
-            expand(game, tree, node, state)
-        node = selection.select(tree, node)
-        if tree.action[node] not in actions:
-            raise InputError("two states look alike to the mover but have different actions")
-        _enter(tree, node)
-        state = _step(game, tree, node, state, tree.action[node])
-    return node, state
+            action = draw_outcome(game, state, actions, rng)
+        else:
+            if node != ROOT:
+                node = hang(tree, sets.slot(game, tree, state, mover), node)
+                if tree.visits[node] == 0:
+                    return node, state
+            elif tree.mover[ROOT] == CHANCE:
+                return node, state  # Nobody is about to choose, so there is nothing to plan.
+            if tree.first[node] == UNEXPANDED:
+                expand(game, tree, node, state)
+            node = selection.select(tree, node)
+            action = tree.action[node]
+            require_legal(action, actions)
+            if rewarded:
+                clear_steps(tree, node)
+        after = game.apply(state, action)
+        if rewarded:
+            add_step(game, tree, node, state, action, after)
+        state = after
 
 
-def _enter(tree: Tree, node: int) -> None:
-    """What the way into a slot pays differs from world to world, so each iteration starts anew."""
+def hang(tree: Tree, slot: int, parent: int) -> int:
+    """Put the information set in `slot` under `parent`, and return it."""
+    # A set that is already on this line hangs under another parent, so only a move needs a look.
+    above = ROOT if tree.parent[slot] == parent else parent
+    while above != ROOT:
+        if above == slot:
+            raise InputError("an observation recurs in one line of play: it must recall all moves")
+        above = tree.parent[above]
+    tree.parent[slot] = parent
     if tree.layout.rewarded:
-        clear_steps(tree, node)
+        clear_steps(tree, slot)
+    return slot
 
 
-def _step(game: HiddenGame[Any], tree: Tree, node: int, state: Any, action: int) -> Any:
-    after = game.apply(state, action)
-    if tree.layout.rewarded:
-        add_step(game, tree, node, state, action, after)
-    return after
+def require_legal(action: int, actions: list[int]) -> None:
+    for index in range(len(actions)):
+        if actions[index] == action:
+            return
+    raise InputError("two states look alike to the mover but have different actions")

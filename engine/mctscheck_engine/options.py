@@ -87,6 +87,8 @@ class Plan(NamedTuple):
     @property
     def work(self) -> str:
         """Which account pays for compiling: each loop is compiled by itself."""
+        if self.hidden:
+            return "search in worlds"
         return "search in batches" if self.in_batches else "search"
 
 
@@ -153,8 +155,11 @@ def _make_plan(game: Game[Any], options: Options) -> Plan:
         leaf = TracedLeaf(leaf, moves, _function("trace", given["trace"]))
 
     wish = given.get("compiled")
+    has_users_code = not all(map(is_own, classes_in((unchecked(game), selection, chooser))))
     if "trace" in given or (evaluator and mix > 0):
         reason: str | None = "a trace, or a playout beside an evaluator, runs in Python"
+    elif hidden and (evaluator or has_users_code):
+        reason = "hidden information is compiled only for a table, with built-in parts"
     else:
         reason = obstacle(game, selection, chooser)
     any_scale = bool(given.get("any_scale"))
@@ -177,7 +182,7 @@ def _make_plan(game: Game[Any], options: Options) -> Plan:
         threads,
         max_memory,
         wish if may_compile(wish, reason) else False,
-        not all(map(is_own, classes_in((unchecked(game), selection, chooser)))),
+        has_users_code,
         {},
     )
 

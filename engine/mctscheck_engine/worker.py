@@ -10,7 +10,7 @@ from typing import Any
 from mctscheck_engine.batched import Phases, back_up_all, gather, iterate_batches
 from mctscheck_engine.budget import Budget
 from mctscheck_engine.evaluated import read_estimate
-from mctscheck_engine.information_sets import iterate_worlds, possible_worlds
+from mctscheck_engine.information_sets import iterate_worlds, new_sets, worlds_of
 from mctscheck_engine.leaves import Overdue
 from mctscheck_engine.loop import expand, iterate
 from mctscheck_engine.options import Plan
@@ -56,6 +56,7 @@ class Worker:
         self._headroom = 64 * plan.batch_size
         """Free slots that an iteration should find."""
         self._may_compile = True
+        self._sets = new_sets(game) if plan.hidden else None
         self._interpret()
         if compiled_at is not None:
             try:
@@ -64,13 +65,13 @@ class Worker:
             except NotCompilable as error:
                 self._give_up_compiling(error)
         self._rng: Any = Random(seed)
-        self.restart()
+        self.tree = self._first_tree(packed=False)
 
     def _first_tree(self, *, packed: bool) -> Tree:
         return new_tree(FIRST_SLOTS[packed], self._plan.layout, packed=packed)
 
     def _interpret(self) -> None:
-        self._iterate: Callable[..., None] = iterate
+        self._iterate: Callable[..., None] = iterate_worlds if self._plan.hidden else iterate
         if self._plan.in_batches:
             self._iterate = partial(iterate_batches, Phases(self._game), self._plan.batch_size)
         self._copy_subtree: Callable[..., None] = copy_subtree
@@ -79,8 +80,7 @@ class Worker:
 
     def restart(self) -> None:
         self.tree = self._first_tree(packed=self.compiled)
-        if self._plan.hidden:
-            self._iterate = partial(iterate_worlds, {})
+        self._sets = new_sets(self._game) if self._plan.hidden else None
 
     def keep(self, node: int) -> None:
         """Make `node` the root, in columns of its own so that the rest is freed."""
@@ -118,6 +118,13 @@ class Worker:
             self._iterate = partial(iterate_batches, phases, plan.batch_size)
             return
         self._loop_game = game
+        if self._sets:
+            worlds = worlds_of(self._game, state)
+            every = self._sets, game, worlds, plan.selection, plan.leaf
+            self._iterate = fast.compiled_function(
+                iterate_worlds, every, (tree, rng, ANY_FLAG, 0, 0)
+            )
+            return
         self._leaf = Marking(plan.leaf) if plan.has_users_code else plan.leaf
         # Looking at the types of all the parts costs as much as fifty iterations.
         if plan.has_users_code or (shape := shape_of(state)) not in plan.loops:
@@ -167,7 +174,11 @@ class Worker:
             if is_first:
                 self._prepare_root(state, flag)
             parts = plan.selection, self._leaf, self.tree, self._rng
-            self._iterate(self._loop_game, state, *parts, flag, count, max_size)
+            if self._sets:
+                worlds = worlds_of(self._game, state)
+                self._iterate(self._sets, self._loop_game, worlds, *parts, flag, count, max_size)
+            else:
+                self._iterate(self._loop_game, state, *parts, flag, count, max_size)
         except TreeFull:
             self._headroom *= 4
         except NotCompilable as error:
@@ -180,7 +191,7 @@ class Worker:
             expand(self._game, tree, ROOT, state)
         if evaluated and evaluated.needs_priors and tree.width[ROOT] and not tree.visits[ROOT]:
             if self._plan.hidden:
-                state = self._rng.choices(*possible_worlds(self._game, state))[0]
+                state = worlds_of(self._game, state).draw(self._rng)
             for answer in evaluated.ask([state], flag):
                 read_estimate(answer, tree, ROOT)
 

@@ -10,8 +10,9 @@ from mctscheck_oracle.cycles import require_no_cycle
 from mctscheck_oracle.memos import Memo, Pair
 from mctscheck_spec.compiling.vocabulary import Flag, compilable, stopped
 
-FIRST = 1 << 40
-"""The rank from which a position's actions are counted down."""
+INDEX_BITS = 32
+"""A rank is an action's promise, and below that its index among the actions, counted down."""
+LAST_INDEX = (1 << INDEX_BITS) - 1
 
 
 @compilable
@@ -37,34 +38,55 @@ class Order(Protocol):
     def ends_first(self) -> bool:
         """Whether to look for a move that ends the game before searching any other."""
 
-    def next(self, game: Any, state: Any, actions: list[int], rank: int, /) -> tuple[int, int]:
-        """The best-ranked action below `rank` and its own rank, which is -1 if none is left."""
+    @property
+    def worth_storing(self) -> int:
+        """A result that took fewer moves than this is cheaper to find again than to store."""
+
+    def candidates(self, game: Any, state: Any, /) -> list[int]:
+        """The actions to search, among which is a best one."""
+
+    def promise(self, game: Any, state: Any, action: int, /) -> int:
+        """The highest is searched first, and of equal ones the first listed."""
 
 
 @compilable
 class AsListed(NamedTuple):
     ends_first: bool = True
+    worth_storing: int = 1
 
-    def next(self, game: Any, state: Any, actions: list[int], rank: int, /) -> tuple[int, int]:
-        index = FIRST - rank
-        return (actions[index], rank - 1) if index < len(actions) else (0, -1)
+    def candidates(self, game: Any, state: Any, /) -> Any:
+        return game.actions(state)
+
+    def promise(self, game: Any, state: Any, action: int, /) -> int:
+        return 0
 
 
 @compilable
 class ByPromise(NamedTuple):
-    """By the game's own `promise(state, action)`, a whole number from 0 to 1000."""
+    """By the game's own `promise(state, action)`, a number from 0 to 1000."""
 
     ends_first: bool = True
+    worth_storing: int = 1
 
-    def next(self, game: Any, state: Any, actions: list[int], rank: int, /) -> tuple[int, int]:
-        action, top = 0, -1
-        for index in range(len(actions)):
-            # Whole, or two actions could share a rank, and one of them would never be searched.
-            promise = int(max(0, min(game.promise(state, actions[index]), 1000)))
-            own = promise * len(actions) + index
-            if top < own < rank:
-                action, top = actions[index], own
-        return action, top
+    def candidates(self, game: Any, state: Any, /) -> Any:
+        return game.actions(state)
+
+    def promise(self, game: Any, state: Any, action: int, /) -> int:
+        return int(max(0, min(game.promise(state, action), 1000)))
+
+
+@compilable
+class Shortlisted(NamedTuple):
+    """For a built-in game that can rule out moves by itself, with `shortlist(state)`."""
+
+    ends_first: bool = False
+    worth_storing: int = 4
+
+    def candidates(self, game: Any, state: Any, /) -> Any:
+        return game.shortlist(state)
+
+    def promise(self, game: Any, state: Any, action: int, /) -> Any:
+        return game.promise(state, action)
 
 
 def prune(
@@ -75,38 +97,57 @@ def prune(
     Returns 0 and the bounds found, or the depth at which it gave up.
     """
     alpha, beta, goal, order = task
-    line: list[tuple[Any, list[int], int, float, float, float]] = []
-    actions, rank = game.actions(state), FIRST
-    best = best_end(game, state, actions, goal, order)
+    line: list[tuple[Any, list[int], int, int, float, float, float]] = []
+    # The ranks of the untried actions of every state on the line, each state's best last.
+    ranks, top, tried = [0], 0, 0
     while True:
-        mover = game.player(state)
-        low, high = (max(alpha, best), beta) if mover > 0 else (alpha, min(beta, best))
-        action, below = order.next(game, state, actions, rank) if low < high else (0, -1)
-        if below >= 0:
-            after, rank = game.apply(state, action), below
-            low, high = low - goal.per_ply, high - goal.per_ply
-            replies = game.actions(after)
-            least, most = known_bounds(game, after, len(replies), goal, memo)
-            if least < high and most > low and least < most:
-                line.append((state, actions, rank, alpha, beta, best))
-                if memo.positions() + len(line) >= room or stopped(flag):
-                    return len(line), (alpha, beta)
-                require_no_cycle(after, line[len(line) // 2][0])
-                state, actions, rank = after, replies, FIRST
-                alpha, beta = max(low, least), min(high, most)
-                memo.expect(game, state, actions)
-                best = best_end(game, state, actions, goal, order)
-                continue
-            score = most if most <= low else least
-        else:
-            # What a look at the ends settles is cheaper to find again than to store.
-            if rank != FIRST or len(line) == 0:
-                bounds = remember(game, state, (alpha, beta), best, goal, memo)
-                if len(line) == 0 or stopped(flag):
-                    return len(line), bounds
-            score = best
-            state, actions, rank, alpha, beta, best = line.pop()
-        best = better(game.player(state), best, score + goal.per_ply)
+        actions, first, tried_before = order.candidates(game, state), top, tried
+        best = best_end(game, state, actions, goal, order)
+        low, high = narrowed(game.player(state), alpha, beta, best)
+        if low < high:
+            memo.expect(game, state, actions)
+            # Sorted by insertion, and here: compiled, no other function may touch a list.
+            for index in range(len(actions) - 1, -1, -1):
+                rank, place = rank_of(game, state, actions, index, order), top
+                if top == len(ranks):
+                    ranks.append(0)
+                while place > first and ranks[place - 1] > rank:
+                    ranks[place] = ranks[place - 1]
+                    place -= 1
+                ranks[place], top = rank, top + 1
+        while True:
+            low, high = narrowed(game.player(state), alpha, beta, best)
+            if low < high and top > first:
+                top, tried = top - 1, tried + 1
+                after = game.apply(state, actions[LAST_INDEX - (ranks[top] & LAST_INDEX)])
+                low, high = low - goal.per_ply, high - goal.per_ply
+                least, most = known_bounds(game, after, len(game.actions(after)), goal, memo)
+                if least < high and most > low and least < most:
+                    break
+                score = most if most <= low else least
+            else:
+                if tried - tried_before >= order.worth_storing or len(line) == 0:
+                    bounds = remember(game, state, (alpha, beta), best, goal, memo)
+                    if len(line) == 0 or stopped(flag):
+                        return len(line), bounds
+                score, top = best, first
+                state, actions, first, tried_before, alpha, beta, best = line.pop()
+            best = better(game.player(state), best, score + goal.per_ply)
+        line.append((state, actions, first, tried_before, alpha, beta, best))
+        if memo.positions() + len(line) >= room or stopped(flag):
+            return len(line), (alpha, beta)
+        require_no_cycle(after, line[len(line) // 2][0])
+        state, alpha, beta = after, max(low, least), min(high, most)
+
+
+def rank_of(game: Any, state: Any, actions: list[int], index: int, order: Order) -> int:
+    promise = order.promise(game, state, actions[index]) if len(actions) > 1 else 0
+    return promise << INDEX_BITS | LAST_INDEX - index
+
+
+def narrowed(mover: int, alpha: float, beta: float, best: float) -> tuple[float, float]:
+    """The window that is left once the mover is sure of `best`."""
+    return (max(alpha, best), beta) if mover > 0 else (alpha, min(beta, best))
 
 
 def better(mover: int, one: float, other: float) -> float:

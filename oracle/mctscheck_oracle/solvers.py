@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from mctscheck_oracle.answer import Answer, best_actions
 from mctscheck_oracle.exhaustive import leader
 from mctscheck_oracle.horizon import with_horizon
-from mctscheck_oracle.pruning import AsListed, ByPromise, Goal, Order, prune
+from mctscheck_oracle.pruning import AsListed, ByPromise, Goal, Order, Shortlisted, prune
 from mctscheck_oracle.tables import adds_up, optimal_play, solve_all
 from mctscheck_oracle.work import Options, Work, opened
 from mctscheck_spec.game import Game, InputError, State
@@ -78,12 +78,21 @@ class Pruned:
 
     def __init__(self, game: Any, goal: Goal, options: Options, *, table: bool = True) -> None:
         self._game, self._goal = game, goal
-        self._order: Order = ByPromise() if table and hasattr(game, "promise") else AsListed(table)
+        self._order = _order(game) if table else AsListed(ends_first=False)
         obstacle = None if table else "a search without a table runs in Python"
         self._work = Work(prune, "solve", game, options, obstacle=obstacle, remembers=table)
 
     def score(self, state: Any) -> float:
-        return self._bounds(state, self._goal.least, self._goal.most)[0]
+        goal, mover = self._goal, self._game.player(state)
+        # Asking first for the mover's best case alone prunes more, and often settles it.
+        best_case = goal.most if mover > 0 else goal.least
+        if (
+            abs(best_case) < inf
+            and self._game.actions(state)
+            and self.reaches(state, best_case, mover)
+        ):
+            return best_case
+        return self._bounds(state, goal.least, goal.most)[0]
 
     def reaches(self, state: Any, score: float, player: int) -> bool:
         """Whether `player` can make sure of `score`. The narrowest window prunes the most."""
@@ -98,6 +107,12 @@ class Pruned:
         if goal.least >= beta or goal.most <= alpha:
             return goal.least, goal.most
         return self._work.run(state, (alpha, beta, goal, self._order))
+
+
+def _order(game: Any) -> Order:
+    if hasattr(game, "shortlist"):
+        return Shortlisted()
+    return ByPromise() if hasattr(game, "promise") else AsListed()
 
 
 def _payoff_goal(game: Any) -> Goal:

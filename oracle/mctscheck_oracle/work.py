@@ -86,6 +86,10 @@ class Work:
 
     def _run(self, state: Any, task: Any) -> Pair:
         depth = 0
+        if hasattr(self.game, "least_positions"):
+            limit = self._limit or MAX_POSITIONS[self._account is not None]
+            if self.game.least_positions(state) >= limit:
+                raise _beyond(limit)
         heed_signals(self._flag)
         while True:
             if self._account and not self._compiled and (self._wish or self._account.pays()):
@@ -97,10 +101,7 @@ class Work:
             if depth == 0:
                 return pair
             if room == limit:
-                raise TooLarge(
-                    f"the game is too large to solve within the limit of {limit:,} positions: "
-                    "start from a later position, or raise max_positions (--max-positions)"
-                )
+                raise _beyond(limit)
             if self._progress:
                 self._progress(self.memo.positions() + depth)
 
@@ -142,7 +143,7 @@ class Work:
         if used >= capacity(self.memo):
             # Boldly while that is cheap: copying costs time, and fresh memory more.
             held = capacity(self.memo)
-            wanted = max(used + 1, held * (8 if held < 2**20 else 4 if held < 2**22 else 2))
+            wanted = max(used + 1, held * (8 if held < 2**16 else 4 if held < 2**18 else 2))
             old, self.memo = self.memo, keyed_memo(min(wanted, limit), self._tag_words)
             arguments = old, self.memo, self._tag_words, self._flag
             fast.compiled_function(copy_rows, (), arguments)(*arguments)
@@ -151,6 +152,13 @@ class Work:
 
 class TooLarge(InputError):
     """The limit on positions was reached."""
+
+
+def _beyond(limit: int) -> TooLarge:
+    return TooLarge(
+        f"the game is too large to solve within the limit of {limit:,} positions: "
+        "start from a later position, or raise max_positions (--max-positions)"
+    )
 
 
 def _checked_limit(options: Options) -> int | None:

@@ -65,7 +65,12 @@ def decimal_places(number: float) -> int:
 
 def is_plain(number: float) -> bool:
     """Whether `number` shows no sign of rounding: 0.35, 0.125 and 1 / 3 do not; 0.333 does."""
-    return number * 1024 == round(number * 1024) or not 2 < decimal_places(number) <= MOST_PLACES
+    is_short = _is_multiple(number, 10.0**MOST_PLACES)
+    return not is_short or _is_multiple(number, 100.0) or _is_multiple(number, 1024.0)
+
+
+def _is_multiple(number: float, parts: float) -> bool:
+    return round(number * parts) / parts == number
 
 
 def _simple_fractions(odds: tuple[float, ...], unit: float) -> tuple[float, ...] | None:

@@ -1,5 +1,6 @@
 """A small game written out state by state."""
 
+from array import array
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -119,6 +120,15 @@ class Table(
             for below, odds in zip(self.states[state].successors, self.odds(state), strict=True):
                 reach[below] += reach[state] * odds
         return reach
+
+    @cached_property
+    def information_sets(self) -> Sequence[int]:
+        """For each state, the first that its mover cannot tell from it."""
+        firsts = array("q", range(len(self.states)))
+        for states in self._alike.values():
+            for state in states:
+                firsts[state] = states[0]
+        return firsts
 
     @cached_property
     def _alike(self) -> dict[tuple[int, Hashable], list[int]]:

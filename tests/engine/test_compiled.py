@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 import pytest
-from engine.made_games import assert_whole, seeded
+from engine.made_games import after_a_deal, assert_whole, guess_later_or_draw, seeded
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -91,6 +91,12 @@ def test_trees_stay_equal_through_cancels_and_re_roots(game, steps):
                 searcher.advance(actions[move], game.apply(searcher.state, actions[move]))
 
     assert list(history(True)) == list(history(False))
+
+
+def test_trees_are_equal_with_hidden_information():
+    game, dealt = after_a_deal(guess_later_or_draw, [0.2, 0.3, 0.5])
+    for state in (0, *dealt):
+        assert_same_both_ways(game, state, 400, 3)
 
 
 def test_trees_are_equal_after_the_columns_have_grown():

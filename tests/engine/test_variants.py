@@ -4,7 +4,7 @@ from collections import Counter
 from math import comb, sqrt
 
 import pytest
-from engine.made_games import after_a_deal, assert_whole, guess, guess_later_or_draw, nodes
+from engine.made_games import after_a_deal, assert_whole, blind, guess, guess_later_or_draw, nodes
 
 from mctscheck_engine import Engine, WinFirst, search
 from mctscheck_oracle import solve, solve_all, solve_hidden
@@ -185,3 +185,9 @@ def test_threads_are_merged_repeatably_and_lose_nothing():
     for node in nodes(one.tree)[1:]:
         if node.children:
             assert 1 <= node.n - sum(child.n for child in node.children) <= 3
+
+
+def test_an_observation_that_forgets_a_move_is_refused():
+    forgetful = blind([blind([blind([1], "waited")], "waited")], "dealt")
+    with pytest.raises(InputError, match="must recall all moves"):
+        search(from_sketch(blind([blind([forgetful], "waited")], "start")), 0, 20)

@@ -1,4 +1,5 @@
 from math import nan
+from random import Random
 
 import pytest
 from engine.made_games import Hooked, seeded
@@ -73,7 +74,7 @@ def test_a_depth_limit_works_with_chance():
     assert (solve(game, depth=2).value, solve(game, depth=20).value) == (0, solve(game).value)
 
 
-@pytest.mark.parametrize("name", ["boxes:2x1", "connect4:4x3"])
+@pytest.mark.parametrize("name", ["boxes:2x1", "connect4:4x3", "connect4:3x5"])
 def test_alpha_beta_agrees_with_the_table_on_real_games(name):
     game = load_game(name)
     for state, listed in list(solve_all(game, compiled=False).items())[::37]:
@@ -95,10 +96,27 @@ def test_a_large_solve_goes_over_to_compiled_code_midway(monkeypatch):
 
 
 @pytest.mark.parametrize("solver", [solve, solve_all, random_play, minimax, alpha_beta])
-@pytest.mark.parametrize("name", ["connect4", f"stones:{10**18}"])
+@pytest.mark.parametrize("name", ["connect4:6x6", f"stones:{10**18}"])
 def test_a_game_beyond_the_limit_is_refused(solver, name):
     with pytest.raises(TooLarge, match=r"limit of 300 positions.*max_positions"):
         solver(load_game(name), max_positions=300, compiled=False)
+
+
+def test_a_position_known_to_be_too_large_is_refused_without_trying():
+    with pytest.raises(TooLarge, match="limit of 5,000,000 positions"):
+        solve(load_game("connect4"), compiled=False, progress=pytest.fail)
+
+
+def test_connect_fours_shortlist_keeps_the_value_and_the_distance():
+    game, rng = load_game("connect4"), Random(0)
+    for _ in range(60):
+        line = [game.initial()]
+        while actions := game.actions(line[-1]):
+            lasting = [a for a in actions if game.actions(game.apply(line[-1], a))]
+            line.append(game.apply(line[-1], rng.choice(lasting or actions)))
+        if len(line) > 34:
+            listed = solve_all(game, line[33], compiled=False)[line[33]]
+            assert facts(solve(game, line[33], compiled=False)) == facts(listed)
 
 
 def test_a_long_solve_reports_progress():

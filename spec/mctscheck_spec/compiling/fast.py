@@ -56,8 +56,8 @@ def obstacle(game: Any, *parts: object) -> str | None:
     for each in parts if type(game) is Table else (game, *parts):
         if type(each) not in COMPILABLE:
             return f"{type(each).__name__} is not marked @compilable"
-    if hides_information(game):
-        return "the game hides information"
+    if type(game) is not Table and hides_information(game):
+        return "a game that hides information is compiled only as a table"
     if hasattr(game, "fits_in_words") and not game.fits_in_words():
         return "the game is too large for 64-bit integers"
     if not has_numba():

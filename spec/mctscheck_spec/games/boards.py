@@ -86,13 +86,37 @@ class ConnectFour(NamedTuple):
     def key(self, state: Discs, /) -> int:
         return state[0] + state[1]
 
+    def board(self) -> int:
+        return BOTTOM_ROW * low_bits(self.height) & low_bits(8 * self.width)
+
+    def shortlist(self, state: Discs, /) -> list[int]:
+        """For the solver: a win at once, or else the moves that do not allow one, or else any."""
+        last, taken, _, _ = state
+        board = self.board()
+        cells = taken + BOTTOM_ROW & board
+        wins = completing(last ^ taken) & cells
+        if wins:
+            return columns_of(wins & -wins)
+        threats = completing(last) & board & ~taken
+        forced = cells & threats
+        safe = (forced if forced else cells) & ~(threats >> 1)
+        if safe == 0 or count_bits(forced) > 1:
+            return columns_of(cells & -cells)
+        return columns_of(safe)
+
     def promise(self, state: Discs, action: int, /) -> int:
         """For the solver's order of moves: first by the threats made, then the central ones."""
         last, taken, _, _ = state
         taken |= taken + (1 << 8 * action)
-        board = BOTTOM_ROW * low_bits(self.height) & low_bits(8 * self.width)
-        threats = count_bits(completing(last ^ taken) & board & ~taken)
+        threats = count_bits(completing(last ^ taken) & self.board() & ~taken)
         return 8 * threats + self.width - abs(2 * action + 1 - self.width)
+
+    def least_positions(self, state: Discs, /) -> int:
+        """How many the solver is known to need, so that it can refuse without trying.
+
+        Measured, by running it into this limit from the empty board and after each first move.
+        """
+        return 12_000_000 if self == (7, 6) and count_bits(state[1]) < 2 else 0
 
     def fits_in_words(self) -> bool:
         return self.width <= 7 and self.height <= 6
@@ -103,6 +127,15 @@ class ConnectFour(NamedTuple):
             " ".join(mark(8 * column + row, last, taken, player) for column in range(self.width))
             for row in reversed(range(self.height))
         )
+
+
+def columns_of(cells: int) -> list[int]:
+    """The columns that hold any of `cells`."""
+    # Adding 63 carries into the seventh bit of each such column. Those bits are then gathered.
+    flags = cells + 63 * BOTTOM_ROW >> 6 & BOTTOM_ROW
+    flags |= flags >> 7
+    flags |= flags >> 14
+    return bits((flags | flags >> 28) & 127)
 
 
 def has_four(discs: int) -> bool:
