@@ -7,7 +7,6 @@ import subprocess
 import sys
 from contextlib import closing
 
-import jsonschema
 import pytest
 from calibration.common import ROOT, failures
 from hypothesis import given, settings
@@ -29,6 +28,12 @@ from mctscheck.adapters.wire_messages import (
 from mctscheck.system import join_command
 
 HELLO = """print('{"protocol": 1}', flush=True)"""
+
+
+@pytest.fixture
+def jsonschema():
+    """It needs a system library that Wine 8 lacks."""
+    return pytest.importorskip("jsonschema", exc_type=ImportError)
 
 
 def check(script, **options):
@@ -135,7 +140,7 @@ def cpp(source, folder):
     [("engine.js", javascript), pytest.param("engine.cpp", cpp, marks=pytest.mark.slow)],
 )
 def test_an_example_passes_and_fails_with_its_sign_flipped(tmp_path, file, build):
-    source = (ROOT / "examples" / file).read_text()
+    source = (ROOT / "examples" / file).read_text("utf-8")
     live = ["reroot.keep", "cancel.atomic", "commit.stale"] if build is javascript else []
     report = mctscheck.check(command=build(source, tmp_path), require=live)
     assert report.verdict == "pass", failures(report)
@@ -145,10 +150,12 @@ def test_an_example_passes_and_fails_with_its_sign_flipped(tmp_path, file, build
     assert report.fix_first == "play.opponent"
 
 
-def test_the_published_schema_is_current_and_admits_the_manual():
-    published = json.loads((ROOT / "spec/wire.schema.json").read_text())
+def test_the_published_schema_is_current_and_admits_the_manual(jsonschema):
+    published = json.loads((ROOT / "spec/wire.schema.json").read_text("utf-8"))
     assert published == json.loads(json.dumps(schema()))
-    messages = re.findall(r"```json\n(.*?)```", (ROOT / "docs/wire.md").read_text(), re.DOTALL)
+    messages = re.findall(
+        r"```json\n(.*?)```", (ROOT / "docs/wire.md").read_text("utf-8"), re.DOTALL
+    )
     for text, kind in zip(messages, ["Handshake", "Request", "Reply"], strict=True):
         jsonschema.validate(json.loads(text), published | {"$ref": f"#/$defs/{kind}"})
 
@@ -165,19 +172,19 @@ def test_the_published_schema_is_current_and_admits_the_manual():
         {"action": [1, 2]},
     ],
 )
-def test_the_schema_refuses_a_wrong_message(message):
+def test_the_schema_refuses_a_wrong_message(jsonschema, message):
     assert not jsonschema.Draft202012Validator(schema()).is_valid(message)
 
 
-def test_the_schema_admits_all_that_a_live_check_sends(tmp_path):
+def test_the_schema_admits_all_that_a_live_check_sends(jsonschema, tmp_path):
     log = tmp_path / "requests"
     listener = (
         "process.stdin.on('data', (part) => "
         f"require('fs').appendFileSync({json.dumps(str(log))}, part));\n"
     )
-    command = javascript((ROOT / "examples/engine.js").read_text() + listener, tmp_path)
+    command = javascript((ROOT / "examples/engine.js").read_text("utf-8") + listener, tmp_path)
     mctscheck.check(command=command, only=["commit.*", "reroot.keep"], jobs=1, effort="quick")
-    requests = map(json.loads, log.read_text().splitlines())
+    requests = map(json.loads, log.read_text("utf-8").splitlines())
     by_shape = {(request["op"], *request): request for request in requests}
     assert len({op for op, *_ in by_shape}) == 8
     for request in by_shape.values():
