@@ -10,6 +10,7 @@ from mctscheck_spec.game import Estimate
 from mctscheck_spec.model.returns import Returns
 from mctscheck_spec.model.signs import Child
 from mctscheck_spec.model.tree import IN_PLAYOUT, NEVER, Path
+from mctscheck_spec.model.virtual_loss import Held
 
 C = sqrt(2)
 
@@ -51,6 +52,10 @@ class Beside:
     def mover(self, node):
         return self.game.player(self.states[node])
 
+    def reward(self, node):
+        """Of the move into it."""
+        return self.game.reward(self.states[node[:-1]], node[-1]) if node else 0
+
     def start_at(self, root):
         self.adopt(self.model.fresh(root, self.mover))
 
@@ -78,8 +83,11 @@ class Beside:
         self.compare()
 
     def iterate(self, line, end, payoff, cancel):
-        playout = [0] * (len(end) - len(line[-1]))
-        worth = dict(zip(line, Returns().along([0] * len(line), playout, payoff, 1), strict=True))
+        playout = [self.reward(end[:depth]) for depth in range(len(line[-1]) + 1, len(end) + 1)]
+        if self.children(end):
+            playout.append(0)  # An estimate is worth the same as one more move that pays it.
+        returns = Returns().along([*map(self.reward, line)], playout, payoff, self.game.discount)
+        worth = dict(zip(line, returns, strict=True))
         path = Path(line[-1], worth.__contains__, lambda node: worth.get(node, 0))
         self.adopt(self.model.iterate(self.tree, path, cancel))
 
@@ -124,6 +132,10 @@ class Beside:
         for node, shown in pending:
             real[node] = shown.n, shown.w, self.mover(node) * self.mover(root)
             pending += [((*node, child.action), child) for child in shown.children or ()]
+        # The engine's root counts from its state on, and the model's from the move into it.
+        n, w, mark = real[root]
+        later = w * (self.game.discount if self.children(root) else 1)
+        real[root] = n, n * self.reward(root) * self.mover(root) + later, mark
         attached = {node: stats for node in self.states if (stats := self.tree.at(node)).attached}
         assert {node: (s.n, s.w, s.mark) for node, s in attached.items()} == real
 
@@ -135,13 +147,16 @@ class BatchesBeside(Beside):
         self.losses, self.size, self.asked = losses, size, []
         options = {"batch_evaluator": self.evaluate, "batch_size": size, "selection": "uct"}
         super().__init__(model, game, 0, **options)
+        self.held = dict.fromkeys(self.states, Held(None))
 
     def evaluate(self, states):
         self.asked += states
         return [Estimate(self.value(state), {}) for state in states]
 
     def value(self, state):
-        return (state * 37 % 101 - 50) / 64 if self.game.actions(state) else self.game.payoff(state)
+        return (
+            (state * 37 % 101 - 50) / 128 if self.game.actions(state) else self.game.payoff(state)
+        )
 
     def search_a_batch(self):
         lines = self.gather()
@@ -154,10 +169,10 @@ class BatchesBeside(Beside):
 
     def gather(self):
         real, lines = self.tree, []
-        held = {node: self.losses.begin(real.at(node)) for node in self.states}
+        held = {node: self.held[node]._replace(node=real.at(node)) for node in self.states}
 
         def with_losses(node):
-            shown = held[node].shown
+            shown = self.losses.shown(held[node], real.at(node[:-1]).mark)
             return shown._replace(attached=shown.attached or shown.n > 0)
 
         self.tree = real._replace(at=with_losses)
@@ -165,6 +180,7 @@ class BatchesBeside(Beside):
         while len(lines) < self.size and real.at((line := self.descend())[-1][:-1]).attached:
             lines.append(line)
             for node in line:
-                held[node] = self.losses.add(held[node], real.at(node[:-1]).mark)
-        self.adopt(real._replace(at=lambda node: self.losses.undo(held[node])))
+                held[node] = self.losses.add(held[node])
+        self.held = {node: self.losses.undo(held[node]) for node in held}
+        self.adopt(real._replace(at=lambda node: self.held[node].node))
         return lines

@@ -8,17 +8,19 @@ from hypothesis import strategies as st
 from proofs.beside import BatchesBeside, Beside
 
 from mctscheck import load_game, solve
-from mctscheck_spec.build import from_sketch, random_table
+from mctscheck_spec.build import from_sketch, random_table, tabulate
 from mctscheck_spec.model.solver import Proven, Solver
 from mctscheck_spec.model.solving import AlphaBeta, Stones
 from mctscheck_spec.model.tree import Search
 from mctscheck_spec.model.virtual_loss import VirtualLoss
-from mctscheck_spec.proofs import mistakes, virtual_loss
+from mctscheck_spec.proofs import mistakes, returns, virtual_loss
 from mctscheck_spec.strategies import tables
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 
 SHAPE = {"depth": 4, "width": 3, "payoffs": (-1, -0.5, 0, 0.25, 1), "again": 0.2}
+# Powers of two, so that no sum is rounded, and small enough that every return lies in [-1, 1].
+REWARDED = SHAPE | {"payoffs": (-0.5, 0, 0.5), "rewards": (-0.125, 0, 0.125), "discount": 0.5}
 ROUNDS = st.tuples(st.integers(0, 25), st.integers(0, 30), st.none() | st.integers(0, 2))
 
 
@@ -31,20 +33,28 @@ def play(model, game, seed, rounds):
 
 
 @seeded
-@given(tables(**SHAPE), st.integers(0, 2**31 - 1), st.lists(ROUNDS, min_size=1, max_size=4))
+@given(
+    tables(**SHAPE) | tables(**REWARDED),
+    st.integers(0, 2**31 - 1),
+    st.lists(ROUNDS, min_size=1, max_size=4),
+)
 def test_the_engine_grows_the_models_tree(game, seed, rounds):
     play(Search(), game, seed, rounds)
 
 
 def test_the_known_search_of_four_stones_follows_the_model():
-    both = Beside(Search(), load_game("stones"), seed=7)
+    both = Beside(Search(), tabulate(load_game("stones")), seed=7)
     both.search(120)
     assert [(both.tree.at((a,)).n, both.tree.at((a,)).w) for a in (1, 2)] == [(116, 110), (4, -2)]
 
 
+def fixed_game(seed):
+    return random_table(Random(seed), **REWARDED if seed % 3 == 2 else SHAPE)
+
+
 def play_fixed_games(model):
-    for seed in range(8):
-        game = random_table(Random(seed), **SHAPE)
+    for seed in range(9):
+        game = fixed_game(seed)
         play(model, game, seed, [(3, 0, None)])
         play(model, game, seed, [(9, 4, None), (5, 0, None), (20, 0, seed), (9, 0, 0), (3, 0, 0)])
 
@@ -70,9 +80,16 @@ def test_a_broken_model_parts_from_the_engine(mistake):
         play_fixed_games(mistake())
 
 
+@pytest.mark.parametrize("mistake", broken(returns), ids=name)
+def test_a_broken_return_parts_from_the_engine(mistake, monkeypatch):
+    monkeypatch.setattr("proofs.beside.Returns", mistake)
+    with pytest.raises(AssertionError):
+        play_fixed_games(Search())
+
+
 def play_batches(losses):
     for seed in range(6):
-        both = BatchesBeside(Search(), losses, random_table(Random(seed), **SHAPE), 2 + seed % 3)
+        both = BatchesBeside(Search(), losses, fixed_game(seed), 2 + seed % 3)
         for _ in range(8):
             both.search_a_batch()
 

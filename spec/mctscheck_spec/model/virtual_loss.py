@@ -2,34 +2,28 @@
 
 from typing import NamedTuple
 
-from mctscheck_spec.model.logic import Term, choose
+from mctscheck_spec.model.logic import Term
 from mctscheck_spec.model.tree import Stats
 
 
 class Held(NamedTuple):
-    shown: Stats
-    """What selection sees."""
-    is_saved: Term
-    saved: Stats
+    node: Stats
+    """Its N counts the virtual visits. Its W is left alone, so undoing them rounds nothing."""
+    in_flight: Term = 0
 
 
 class VirtualLoss:
-    def begin(self, node: Stats) -> Held:
-        return Held(node, False, node)
+    def add(self, held: Held) -> Held:
+        """One more descent passes the node."""
+        return Held(held.node._replace(n=held.node.n + 1), held.in_flight + 1)
 
-    def add(self, held: Held, chooser: Term) -> Held:
-        """One more descent passes the node. `chooser` is the mark of its parent."""
-        shown = held.shown
-        lost = shown._replace(n=shown.n + 1, w=shown.w + self.loss(chooser))
-        return Held(lost, True, self.save(held))
+    def shown(self, held: Held, chooser: Term) -> Stats:
+        """What selection sees. `chooser` is the mark of the node's parent."""
+        return held.node._replace(w=held.node.w + held.in_flight * self.loss(chooser))
 
     def loss(self, chooser: Term) -> Term:
         """For the root player."""
         return -chooser
 
-    def save(self, held: Held) -> Term:
-        return choose(held.is_saved, held.saved, held.shown)
-
-    def undo(self, held: Held) -> Term:
-        """The saved numbers are put back: subtracting would leave rounding errors behind."""
-        return held.saved
+    def undo(self, held: Held) -> Held:
+        return Held(held.node._replace(n=held.node.n - held.in_flight))

@@ -2,7 +2,7 @@
 
 import z3
 
-from mctscheck_spec.model.logic import Term
+from mctscheck_spec.model.logic import Term, choose
 from mctscheck_spec.model.tree import Stats
 from mctscheck_spec.model.virtual_loss import Held, VirtualLoss
 from mctscheck_spec.proofs.theorem import (
@@ -19,18 +19,18 @@ from mctscheck_spec.proofs.theorem import (
 _CHOOSER = z3.Int("chooser")
 
 
-class SavesEachTime(VirtualLoss):
-    mistake = "each descent saves the node again, with the earlier losses in it"
+class UndoesOneVisit(VirtualLoss):
+    mistake = "a node that several descents passed gets only one visit taken back"
 
-    def save(self, held: Held) -> Term:
-        return held.shown
+    def undo(self, held: Held) -> Held:
+        return super().undo(held._replace(in_flight=choose(held.in_flight > 0, 1, 0)))
 
 
 class UndoesOnlyTheVisits(VirtualLoss):
-    mistake = "N is put back, and W is not"
+    mistake = "the visits are taken back, and the losses stay"
 
-    def undo(self, held: Held) -> Term:
-        return held.shown._replace(n=held.saved.n)
+    def undo(self, held: Held) -> Held:
+        return super().undo(held)._replace(in_flight=held.in_flight)
 
 
 class LossForTheRootPlayer(VirtualLoss):
@@ -40,12 +40,10 @@ class LossForTheRootPlayer(VirtualLoss):
         return -1
 
 
-def _any_stats(name: str) -> Stats:
-    mark, n = z3.Ints(f"{name}_mark {name}_n")
-    return Stats(z3.Bool(f"{name}_attached"), mark, n, z3.Real(f"{name}_w"))
-
-
-_NODE = _any_stats("node")
+_NODE = Stats(z3.Bool("attached"), z3.Int("mark"), z3.Int("n"), z3.Real("w"))
+_IN_FLIGHT = z3.Int("in_flight")
+_HELD = Held(_NODE._replace(n=_NODE.n + _IN_FLIGHT), _IN_FLIGHT)
+"""The invariant: a node that any number of descents have passed has this form."""
 
 
 def _of_a_node(then: Term, happening: str, after: Stats) -> Claim:
@@ -64,36 +62,37 @@ def _of_a_node(then: Term, happening: str, after: Stats) -> Claim:
     "virtual.undone",
     "However many descents have passed a node, undoing their virtual losses leaves it as it was.",
     VirtualLoss,
-    SavesEachTime,
+    UndoesOneVisit,
     UndoesOnlyTheVisits,
 )
 def undone(model: VirtualLoss) -> Argument:
-    held = model.begin(_NODE)
+    def is_as_before(held: Held) -> Term:
+        return z3.And(same(held, Held(_NODE, 0)), same(model.shown(held, _CHOOSER), _NODE))
+
+    held = Held(_NODE)
     for descents in range(3):
-        after = model.undo(held)
-        yield _of_a_node(same(after, _NODE), f"{descents} virtual loss(es) and the undoing,", after)
-        held = model.add(held, _CHOOSER)
+        after, happening = model.undo(held), f"{descents} virtual loss(es) and the undoing,"
+        yield _of_a_node(is_as_before(after), happening, model.shown(after, _CHOOSER))
+        held = model.add(held)
 
-    def invariant(held: Held) -> Term:
-        return z3.And(same(held.saved, _NODE), z3.Or(held.is_saved, same(held.shown, _NODE)))
-
-    held = Held(_any_stats("shown"), z3.Bool("is_saved"), _any_stats("saved"))
-    yield Lemma([], invariant(model.begin(_NODE)), "the start")
-    yield Lemma([invariant(held)], invariant(model.add(held, _CHOOSER)), "one more descent")
-    yield Lemma([invariant(held)], same(model.undo(held), _NODE), "the undoing")
+    following = Held(_NODE._replace(n=_NODE.n + _IN_FLIGHT + 1), _IN_FLIGHT + 1)
+    yield Lemma([_IN_FLIGHT == 0], same(Held(_NODE), _HELD), "the start")
+    yield Lemma([], same(model.add(_HELD), following), "one more descent")
+    yield Lemma([_IN_FLIGHT >= 0], is_as_before(model.undo(_HELD)), "the undoing")
 
 
 @theorem(
     "virtual.repels",
-    "A virtual loss adds one visit, and lowers the mean for whoever chooses the node, unless that "
-    "mean is already -1.",
+    "To selection, each virtual loss is one more visit that paid -1 to whoever chooses the node.",
     VirtualLoss,
     LossForTheRootPlayer,
 )
 def repels(model: VirtualLoss) -> Argument:
-    held = Held(_NODE, z3.Bool("is_saved"), _any_stats("saved"))
-    after = model.add(held, _CHOOSER).shown
-    old, new = (z3.If(_CHOOSER == 1, stats.w, -stats.w) for stats in (_NODE, after))
-    # The means are compared without dividing, as N may be 0.
-    falls = z3.If(old == -_NODE.n, new == -after.n, new * _NODE.n < old * after.n)
-    yield _of_a_node(z3.And(after.n == _NODE.n + 1, falls), "a virtual loss", after)
+    def is_one_more_loss(before: Stats, after: Stats) -> Term:
+        gained = z3.If(_CHOOSER == 1, after.w - before.w, before.w - after.w)
+        return z3.And(after.n == before.n + 1, gained == -1)
+
+    first = model.shown(model.add(Held(_NODE)), _CHOOSER)
+    yield _of_a_node(is_one_more_loss(_NODE, first), "a virtual loss", first)
+    before, after = (model.shown(held, _CHOOSER) for held in (_HELD, model.add(_HELD)))
+    yield Lemma([is_sign(_CHOOSER)], is_one_more_loss(before, after), "one more descent")
