@@ -34,7 +34,7 @@ class Ownership:
     def searching(self) -> bool:
         return any(task.searching and not task.released.is_set() for task in list(self._tasks))
 
-    def claim(self, *, searching: bool = False, stop_search: bool = True) -> Task:
+    def claim(self, *, searching: bool, stop_search: bool = True) -> Task:
         """Take the tree, once whoever has it has let go."""
         while True:
             with self._lock:

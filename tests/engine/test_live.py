@@ -9,7 +9,8 @@ import pytest
 from engine.made_games import Hooked, after_a_deal, assert_whole, guess
 
 from mctscheck_engine import Engine, VersionedGame, search
-from mctscheck_spec.build import from_sketch
+from mctscheck_engine.tree import roomy
+from mctscheck_spec.build import Turn, from_sketch
 from mctscheck_spec.game import InputError
 from mctscheck_spec.games import load_game
 from mctscheck_spec.results import Node
@@ -175,11 +176,15 @@ def test_the_root_is_rebuilt_where_the_state_differs_or_has_no_node(action, stat
     assert (engine.tree().n, engine.position().state) == (0, state)
 
 
-@pytest.mark.parametrize("options", [{}, {"evaluator": lambda _: (0.25, {1: 1, 2: 3})}])
-def test_a_kept_subtree_grows_as_it_would_have_in_the_whole_tree(options):
+@pytest.mark.parametrize(
+    ("options", "discount"),
+    [({}, 1), ({"evaluator": lambda _: (0.25, {1: 1, 2: 3})}, 1), ({"any_scale": True}, 0.5)],
+)
+def test_a_kept_subtree_grows_as_it_would_have_in_the_whole_tree(options, discount):
     """With one move at the root and no luck, the two must stay alike in every column."""
-    sketch = [[[[1, -1], [0.5, 0], -0.5], [[0, 0.25], 1], [-1, [1, 0.5, 0]]]]
-    game = from_sketch(sketch)
+    choices = [[[1, -1], [0.5, 0], -0.5], [[0, 0.25], 1], [-1, [1, 0.5, 0]]]
+    rewards = (2, 1.75, 2.25) if discount < 1 else ()
+    game = from_sketch([Turn(choices, rewards=rewards)], discount=discount)
     options = options | {"policy": lambda game, state, actions, rng: actions[-1]}
     for before in (2, 3, 5, 9, 20):
         whole, moved = (Engine(game, player=1, **options) for _ in range(2))
@@ -280,6 +285,18 @@ def test_the_real_game_lists_its_changes_between_two_versions():
 def test_a_wrong_call_is_refused(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("compiled", [False, True], ids=["interpreted", "compiled"])
+def test_a_kept_tree_has_spare_room_only_where_that_is_free(compiled):
+    if compiled:
+        pytest.importorskip("numba")
+    engine = Engine(load_game("stones:12"), compiled=compiled, max_memory=10**7)
+    engine.search(200)
+    before = engine._searcher._workers[0].tree.size[0]
+    assert engine.advance(1, (11, -1))
+    tree = engine._searcher._workers[0].tree
+    assert len(tree.visits) == (roomy(before) if compiled else tree.size[0])
 
 
 def test_no_iteration_starts_after_the_deadline():

@@ -3,13 +3,16 @@
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 
 import pytest
-from engine.made_games import Hooked, assert_whole
+from engine.made_games import Hooked, assert_whole, nodes
 
 from mctscheck.schedules import explore
 from mctscheck_engine import Engine, VersionedGame
+from mctscheck_engine.ownership import Ownership
+from mctscheck_engine.versioned import REMEMBERED_MOVES
 from mctscheck_spec.build import from_sketch
 from mctscheck_spec.game import Estimate, InputError
 from mctscheck_spec.games import load_game
@@ -157,6 +160,56 @@ def test_two_callbacks_that_cancel_wait_for_the_tree_and_not_for_each_other():
         return tuple(ended)
 
     assert ends_of(race, files=("ownership.py",)) == {(True, True)}
+
+
+def test_a_callback_can_cancel_a_search_that_another_thread_runs_in_the_foreground():
+    def race(run):
+        def cancel_the_next(result):
+            answered.set()
+            running.wait()
+            engine.cancel()
+
+        def search_twice():
+            engine.start(1, on_answer=cancel_the_next)
+            answered.wait()
+            game.at_call(3, lambda: (running.set(), run.pause()))
+            results.append(engine.search(FOR_EVER))
+
+        game, results = Hooked(TINY), []
+        engine, answered, running = Engine(game), threading.Event(), threading.Event()
+        run.race({"caller": search_twice})
+        return results[0].cancelled, run.others_have_ended
+
+    assert ends_of(race, 0) == {(True, True)}
+
+
+def test_a_task_that_leaves_cannot_hide_the_one_that_has_the_tree():
+    def race(run):
+        ownership, seen = Ownership(1), []
+        (answering := ownership.claim(searching=True)).released.set()
+        ownership.claim(searching=True)
+        claim = partial(ownership.claim, searching=False, stop_search=False)
+        run.race(
+            {"A": lambda: seen.append(outcome(claim)), "B": lambda: ownership.finish(answering)}
+        )
+        return seen[0]
+
+    assert ends_of(race) == {"a search has the tree"}
+
+
+def test_a_search_is_of_the_position_at_its_start_however_much_happens_before_it_runs():
+    def race(run):
+        def start_and_change():
+            engine.overwrite((2, 1))
+            engine.start(99, on_answer=results.append)
+            for _ in range(REMEMBERED_MOVES):
+                engine.overwrite((1, 1))
+
+        engine, results = Engine(STONES, compiled=False), []
+        run.race({"caller": start_and_change})
+        return results[0].version, results[0].action, len(nodes(engine.tree()))
+
+    assert ends_of(race, 0) == {(1, 2, 4)}
 
 
 @pytest.mark.parametrize("fails", [False, True])
