@@ -4,13 +4,14 @@ import os
 import sys
 
 import click
-from calibration import false_alarms, faults, live_seeds, mutants
+from calibration import false_alarms, faults, live_seeds, mutants, strength
 from calibration.common import REPORTS
 
 PARTS = {
     "faults": faults.measure,
     "live-faults": live_seeds.measure,
     "mutants": mutants.measure,
+    "strength": strength.measure,
     "false-alarms": false_alarms.measure,
 }
 

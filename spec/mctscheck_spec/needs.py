@@ -8,13 +8,17 @@ class Need(Enum):
 
     TREE = "return Result(action, tree); the root's children are enough"
     TOTALS = "give each Node its total w"
-    UCT = 'applies to selection="uct"'
-    PUCT = 'applies to selection="puct"'
-    FORMULA = 'applies to selection="uct" or "puct"'
+    PROOFS = "give each Node that your solver has settled its proven value"
+    UCT = "applies to engines that select by UCT"
+    PUCT = "applies to engines that select by PUCT"
+    FORMULA = "applies to engines that select by UCT or PUCT"
+    STANDARD = 'applies to engines that do not declare selection="other"'
     STEPS = "use the seed, so that a budget of k+1 continues the search of budget k"
-    SERIAL = 'applies to engines that do not declare "parallel"'
+    SERIAL = "applies to engines that search one leaf at a time"
     FIXED_MOVE = "applies to engines that do not declare samples"
     ANY_GAME = "take the suite's games: the engine's own game has no such position"
+    DRAWS = "applies to engines whose game has draws"
+    NOISE = "applies to engines that declare noise=True"
     OPPONENT = "applies to engines for two players"
     REUSE = "make the engine a class with advance(action, state)"
     CANCEL = "make the engine a class with cancel()"

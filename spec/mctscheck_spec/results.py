@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 Own = TypeVar("Own")
+Statistics = tuple[Any, float, float | None] | tuple[Any, float, float | None, float | None]
 
 
 @dataclass(slots=True)
@@ -19,6 +20,8 @@ class Node:
     """The total of the outcomes (mean times N) in the engine's own view; None where not kept."""
     children: Sequence["Node"] | None = field(default=None, repr=False)
     """None means not exported, [] means that there are none."""
+    proven: float | None = None
+    """The exact value for player +1, where a solver has proven it."""
 
 
 @dataclass(slots=True)
@@ -35,22 +38,28 @@ class Result:
 
 def export_tree(
     root: Own,
-    stats: Callable[[Own], tuple[Any, float, float | None]],
+    stats: Callable[[Own], Statistics],
     children: Callable[[Own], Iterable[Own]],
 ) -> Node:
     """Copy an engine's own nodes without recursion. Shared nodes stay shared.
 
-    `stats(node)` gives (action, n, w), and `children(node)` the node's children.
+    `stats(node)` gives (action, n, w) or (action, n, w, proven), and `children(node)` the node's
+    children.
     """
+
+    def copy(own: Own) -> Node:
+        action, n, w, *proven = stats(own)
+        return Node(action, n, w, None, *proven)
+
     # Originals are kept beside their copies: a freed wrapper's id could be used again.
-    copies = {id(root): (root, Node(*stats(root)))}
+    copies = {id(root): (root, copy(root))}
     pending = [root]
     while pending:
         parent = pending.pop()
         below = []
         for child in children(parent):
             if id(child) not in copies:
-                copies[id(child)] = (child, Node(*stats(child)))
+                copies[id(child)] = (child, copy(child))
                 pending.append(child)
             below.append(copies[id(child)][1])
         copies[id(parent)][1].children = below

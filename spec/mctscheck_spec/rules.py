@@ -51,7 +51,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             (Need.OPPONENT,),
             theorems=("sign.opponent", "sign.negamax"),
         ),
-        Rule("play.draw", "must", "Wins rank above draws, and draws above losses."),
+        Rule("play.draw", "must", "Wins rank above draws, and draws above losses.", (Need.DRAWS,)),
         Rule(
             "play.lookahead",
             "must",
@@ -72,6 +72,13 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "move.",
             (Need.OPPONENT,),
             theorems=("oracle.take-away",),
+        ),
+        Rule(
+            "play.strength",
+            "must",
+            "On hard positions and small budgets, the engine is not far worse than the weakest "
+            "sound one.",
+            (Need.FIXED_MOVE,),
         ),
         Rule(
             "rollout.legal",
@@ -120,7 +127,9 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
         Rule(
             "tree.values",
             "must",
-            "W is finite, and a single view and scale accounts for every W below the root.",
+            "W is finite, and one way of keeping it accounts for every W below the root: a sum of"
+            " outcomes in some view and scale, which may have a starting sample, a discount or a "
+            "share of the best value.",
             (Need.TREE, Need.TOTALS),
             theorems=("sum.totals", "sum.bounded", "sign.negamax", "sign.unit-scale"),
         ),
@@ -158,29 +167,31 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "must",
             "An iteration changes one path from the root and nothing else: each of its nodes "
             "gains one visit and the same outcome.",
-            (Need.TREE, Need.FORMULA, Need.SERIAL, Need.STEPS),
+            (Need.TREE, Need.STANDARD, Need.SERIAL, Need.STEPS),
             theorems=("step.path", "backup.discounted"),
         ),
         Rule(
             "select.untried-first",
             "must",
-            "A player's node tries every action once before it tries any twice.",
-            (Need.TREE, Need.UCT, Need.SERIAL),
+            "A much visited node tries every action: first of all, or in the end.",
+            (Need.TREE, Need.STANDARD),
         ),
         Rule(
             "select.formula",
             "must",
-            "Both seats choose by mean + c*sqrt(ln(N_parent)/N) at every node, with one positive "
-            "c: the declared one, if any. Solved children are exempt.",
-            (Need.TREE, Need.UCT, Need.SERIAL),
+            "Both seats choose among visited children by mean + c*sqrt(ln(N_parent)/N) or a sound"
+            " form of it, with one positive c: the declared one, if any. Solved children are "
+            "exempt.",
+            (Need.TREE, Need.UCT),
             theorems=("sign.negamax", "sign.unit-scale", "sign.opponent"),
         ),
         Rule(
             "select.puct",
-            "should",
-            "Every choice follows Q + c*P*sqrt(N_parent)/(1+N), with one c and one Q for "
-            "unvisited children.",
-            (Need.TREE, Need.TOTALS, Need.PUCT, Need.SERIAL, Need.STEPS),
+            "must",
+            "Both seats choose among visited children by mean + c*P*sqrt(N_parent)/(1+N) or a "
+            "sound form of it, with one positive c: the declared one, if any. Solved children are"
+            " exempt.",
+            (Need.TREE, Need.PUCT),
         ),
         Rule(
             "select.ties",
@@ -207,8 +218,8 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
         Rule(
             "budget.iterations",
             "must",
-            "The budget is never exceeded. One extra visit may set up the root, and a search may "
-            "stop early.",
+            "The budget is never exceeded, but for one visit that sets up the root, or to finish "
+            "a batch. A search may stop early.",
             (Need.TREE,),
             theorems=("sum.iterations",),
         ),
@@ -299,7 +310,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "reroot.count",
             "must",
             "A search reports the growth of the root's N as its iterations, and a reused root "
-            "keeps its own samples.",
+            "keeps its own samples and takes no more.",
             (Need.REUSE, Need.TREE),
             theorems=("sum.visits", "sum.iterations"),
         ),
@@ -371,9 +382,35 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
         Rule(
             "evaluator.prior",
             "must",
-            "Priors guide the search from its first descent, count for legal actions only, and "
-            "yield to values in the end.",
+            "Priors guide the search, count for legal actions only, and yield to values in the "
+            "end.",
             (Need.EVALUATOR, Need.PUCT, Need.ANY_GAME),
+        ),
+        Rule(
+            "evaluator.normalised",
+            "should",
+            "Weight on illegal actions changes nothing: the legal priors are scaled to add up to "
+            "1.",
+            (Need.EVALUATOR, Need.TREE, Need.PUCT, Need.ANY_GAME),
+        ),
+        Rule(
+            "evaluator.no-weight",
+            "should",
+            "Where no legal action has any weight, the priors are even.",
+            (Need.EVALUATOR, Need.TREE, Need.PUCT, Need.ANY_GAME),
+        ),
+        Rule(
+            "evaluator.first-descent",
+            "should",
+            "The priors guide the very first descent too.",
+            (Need.EVALUATOR, Need.TREE, Need.PUCT, Need.ANY_GAME),
+        ),
+        Rule(
+            "noise.root",
+            "must",
+            "Declared noise changes the visits at every root, fresh or reused, and at no other "
+            "node.",
+            (Need.NOISE, Need.TREE, Need.ANY_GAME),
         ),
         Rule(
             "parallel.settled",
@@ -381,6 +418,30 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "A parallel search returns with every update counted and every virtual loss undone.",
             (Need.PARALLEL, Need.TREE, Need.ANY_GAME),
             theorems=("virtual.undone", "virtual.repels"),
+        ),
+        Rule(
+            "parallel.spread",
+            "must",
+            "Virtual loss spreads the leaves of a batch over equal moves.",
+            (Need.PARALLEL, Need.TREE, Need.FORMULA, Need.ANY_GAME),
+        ),
+        Rule(
+            "solver.values",
+            "must",
+            "Every proven value is the true one.",
+            (Need.TREE, Need.PROOFS),
+        ),
+        Rule(
+            "solver.climbs",
+            "should",
+            "A node is proven as soon as one of its moves is proven to win, or all to lose.",
+            (Need.TREE, Need.PROOFS),
+        ),
+        Rule(
+            "solver.move",
+            "must",
+            "A move that is proven to win is played, and one that is proven to lose is avoided.",
+            (Need.TREE, Need.PROOFS, Need.FIXED_MOVE),
         ),
         Rule(
             "rollout.restores",

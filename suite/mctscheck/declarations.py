@@ -26,7 +26,9 @@ FixedGame = Literal["tictactoe", "connect4"]
 
 class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     c: Annotated[float, msgspec.Meta(gt=0)] | None = None
-    selection: Selection = "uct"
+    selection: Selection | None = None
+    draws: bool = True
+    noise: bool = False
     samples: bool = False
     supports: frozenset[Feature] = frozenset()
     games: tuple[FixedGame, ...] = ()
@@ -42,6 +44,8 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
             raise InputError('players=1 needs supports={"single_agent"}')
         if self.game and self.games:
             raise InputError("declare game or games, not both")
+        if self.games and not self.draws:
+            raise InputError(f"{self.games[0]} has draws, so leave out draws=False")
         for rule, reason in self.waive.items():
             if rule not in RULES:
                 raise InputError(f"waive names no rule: {rule!r}. `mctscheck rules` lists them")
@@ -58,7 +62,9 @@ def adapter(
     /,
     *,
     c: float | None = None,
-    selection: Selection = "uct",
+    selection: Selection | None = None,
+    draws: bool = True,
+    noise: bool = False,
     samples: bool = False,
     supports: Iterable[Feature] = (),
     games: Iterable[FixedGame] = (),
@@ -72,6 +78,8 @@ def adapter(
     given = {
         "c": None if c is None else float(c),
         "selection": selection,
+        "draws": draws,
+        "noise": noise,
         "samples": samples,
         "supports": [supports] if isinstance(supports, str) else list(supports),
         "games": [games] if isinstance(games, str) else list(games),

@@ -34,7 +34,8 @@ def measure(jobs):
     mixed = sum("mixed" in target for target, _ in planned)
     counts = (
         f"{len(alarms)} false alarms in {RUNS:,} default checks: {mixed:,} of generated "
-        f"combinations of sound variations, with c from 0.7 to 4, and {RUNS - mixed} of the "
+        f"combinations of sound variations (UCT with c from 0.7 to 4, PUCT with c from 1 to 5, "
+        f"and other designs), and {RUNS - mixed} of the "
         f"{len(catalogue.SOUND)} listed sound engines."
     )
     bound = (

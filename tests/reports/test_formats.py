@@ -14,6 +14,7 @@ from mctscheck.reports import files, junit, markdown, page, picture, plot, termi
 from mctscheck.reports.outline import INCOMPLETE, NO_CAUSE
 from mctscheck.reports.records import Convergence, Rate
 from mctscheck.reports.schema import report_schema
+from mctscheck_spec.needs import Need
 
 for_people = pytest.mark.parametrize(
     "render",
@@ -42,18 +43,18 @@ def test_the_root_cause_comes_first(render):
 
 @for_people
 def test_what_was_inferred_skipped_and_waived_is_told(render):
-    rules = rule("a.b", "skip", "show a tree"), rule("c.d", "warn", "odd", waiver="on purpose")
-    output = render(report(*rules, inferred={"view": "negamax"}))
-    assert [
-        words for words in ("show a tree", "on purpose", "negamax") if words not in output
-    ] == []
+    rules = rule("a.b", "skip", Need.TOTALS.value), rule("c.d", "warn", "odd", waiver="on purpose")
+    output = render(report(*rules, inferred={"W": "negamax"}))
+    told = (Need.TOTALS.value, "on purpose", "negamax")
+    assert [words for words in told if words not in output] == []
 
 
-def test_many_skips_do_not_push_a_failure_off_the_screen():
-    skips = [rule(f"skipped.{n}", "skip", f"remedy {n}") for n in range(9)]
-    assert "remedy 8" in on_screen(terminal.show, report(rule("a.b"), *skips))
-    beside_a_failure = on_screen(terminal.show, report(failure("a.b"), *skips))
-    assert ("remedy" in beside_a_failure, "9 rules." in beside_a_failure) == (False, True)
+def test_the_terminal_names_the_two_additions_that_open_the_most_rules():
+    needs = [Need.UCT] * 4 + [Need.TOTALS] * 3 + [Need.CANCEL] * 2 + [Need.GRADED]
+    skips = [rule(f"skipped.{n}", "skip", need.value) for n, need in enumerate(needs)]
+    output = on_screen(terminal.show, report(rule("a.b"), *skips))
+    assert [need for need in Need if need.value in output] == [Need.TOTALS, Need.CANCEL]
+    assert "more rules" not in on_screen(terminal.show, report(failure("a.b"), *skips))
 
 
 @for_people

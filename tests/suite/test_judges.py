@@ -9,7 +9,7 @@ from calibration.common import ROOT
 from mctscheck import Node, load_game
 from mctscheck.diagnose.causes import causes
 from mctscheck.diagnose.choose import diagnose
-from mctscheck.infer.conventions import CONTRACT, CONVENTIONS
+from mctscheck.infer.conventions import CONTRACT, SUMS
 from mctscheck.observe.failures import RuleBroken, Symptom
 from mctscheck.observe.reading import read_tree
 from mctscheck.observe.tree_diff import one_more_iteration
@@ -43,7 +43,7 @@ def test_a_missed_backup_shows_without_an_oracle():
 
 
 def test_a_total_beyond_its_visits_shows_without_an_oracle():
-    failure = failure_of(tree.values, [opening(2, Node(0, 2, 3, []))])
+    failure = failure_of(tree.values, [opening(2, Node(0, 2, 4, []))])
     assert (failure.misfits[0].least, failure.misfits[0].greatest) == (-2, 2)
 
 
@@ -84,7 +84,7 @@ class TwoPaidSteps:
 def test_totals_follow_the_value_models_rewards_and_discount(passed_up, fits):
     exported = Node(None, 1, 0, [Node(0, 1, passed_up, [Node(0, 1, 1, [])])])
     nodes = read_tree(Facts(TwoPaidSteps()), 0, exported).root.walk()[1:]
-    assert any(convention.fits(nodes) for convention in CONVENTIONS) == fits
+    assert any(convention.fits(nodes) for convention in SUMS) == fits
 
 
 def test_a_failure_cannot_be_changed():

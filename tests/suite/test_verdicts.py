@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 import mctscheck
 from mctscheck import InputError, adapter
+from mctscheck.options import matching
 
 COOPERATIVE = f"{ROOT}/examples/cooperative.py:search"
 
@@ -35,7 +36,7 @@ def test_the_reference_engine_passes_strictly_with_its_proofs():
     report = mctscheck.check()
     assert (report.verdict, report.run.strict) == ("pass", True)
     unchecked = {rule for rule, status in statuses(report).items() if status != "pass"}
-    assert unchecked == {"rollout.restores", "game.markov", "game.pure", "game.finite"}
+    assert unchecked == {*matching(("rollout.restores", "game.*", "noise.*", "solver.*"))}
     assert len(report.theorems) >= 20
     effects = next(result.effects for result in report.rules if result.id == "cancel.atomic")
     for effect in ("cancels inside a playout", "stale commits rejected", "re-roots that flipped W"):

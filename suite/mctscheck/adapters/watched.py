@@ -40,6 +40,8 @@ class Watch:
         self.calls = 0
         self.misuse: Misuse | None = None
         """The first illegal call. It is kept in case the engine swallows the exception."""
+        self.paid = self.estimated_an_end = False
+        """Whether any payoff was asked for; whether a finished game was given to the evaluator."""
         self.boards: list[Board[Any]] = []
         self.picks: list[list[tuple[int, int]]] = []
         """Where states cannot be traced: for each playout, which of how many actions it took."""
@@ -93,6 +95,7 @@ class WatchedGame(Watch):
             self.hook("payoff", state)
         if not self._knows(state) or (payoff := self._rows[state].payoff) is None:
             raise self._refuse("payoff", state)
+        self.paid = True
         return payoff
 
     def evaluate(self, state: int, /) -> Estimate:
@@ -101,6 +104,7 @@ class WatchedGame(Watch):
             self.hook("evaluate", state)
         if not self._knows(state):
             raise self._refuse("evaluate", state)
+        self.estimated_an_end |= not self._rows[state].actions
         value, priors = estimates(self.table)[state]
         return Estimate(value, dict(priors))
 

@@ -139,7 +139,7 @@ def result_from(reply: Reply) -> Result:
 def tree_from(listed: Sequence[WireNode] | None) -> Node | None:
     if not listed:
         return None
-    nodes = [Node(each.action, each.n, each.w) for each in listed]
+    nodes = [Node(each.action, each.n, each.w, proven=each.proven) for each in listed]
     for node, each in zip(nodes, listed, strict=True):
         if stray := [index for index in each.children or () if not 0 <= index < len(nodes)]:
             what = f"a node lists child {stray[0]}, but the tree has {len(nodes)} nodes"

@@ -57,6 +57,7 @@ class WireNode(Struct):
     action: int | str | None = None
     w: float | None = None
     children: list[int] | None = None
+    proven: float | None = None
 
 
 class Reply(Struct):

@@ -15,6 +15,10 @@ class Cause(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rules: tuple[str, ...]
     text: str
     symptom: str | None = None
+    declaration: str | None = None
+    """What to declare if the engine is meant to be like this."""
+    habit: str | None = None
+    """A few words for a difference from the contract that does no harm."""
 
 
 class Diagnosis(NamedTuple):
@@ -26,6 +30,8 @@ class Diagnosis(NamedTuple):
     """Where the mistake shows best, if that is not where the rule was broken."""
     decisive: bool = False
     """The evidence is so specific that this failure explains others, rather than the reverse."""
+    declaration: str | None = None
+    """As a cause's, where the evidence decides it."""
 
 
 @cache

@@ -1,5 +1,6 @@
 """The one place in which a failure is given its cause."""
 
+from mctscheck.cases import Position
 from mctscheck.diagnose import moves, selection, totals
 from mctscheck.diagnose.causes import Diagnosis, cause_of_symptom
 from mctscheck.observe.failures import Failure, Symptom
@@ -16,10 +17,12 @@ def diagnose(failure: Failure) -> Diagnosis:
     match failure:
         case WrongMove():
             return moves.explain(failure.rule, failure.misses) or usual
+        case Failure(rule="play.strength", position=Position() as position):
+            return moves.explain_weak_play(position)
         case WrongTotals(rule="tree.values"):
             return totals.explain(failure)
         case WrongTotals(rule="evaluator.view"):
             return usual._replace(decisive=True)
-        case UnexplainedChoices(rule="select.formula"):
+        case UnexplainedChoices():
             return selection.explain(failure)
     return usual

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from mctscheck.cases import Position
 from mctscheck.diagnose.causes import Diagnosis
 from mctscheck.observe.trials import Misses
 from mctscheck.probes.facts import facts_of
 
 _FEW_VISITS = 10
+_BEYOND_A_SMALL_TREE = 10
 
 
 def explain(rule: str, misses: Misses) -> Diagnosis | None:
@@ -14,6 +16,13 @@ def explain(rule: str, misses: Misses) -> Diagnosis | None:
     if rule in _BY_ESTIMATES:
         return _BY_ESTIMATES[rule](misses)
     return _never_tried(misses) or (_BY_PLAY[rule](misses) if rule in _BY_PLAY else None)
+
+
+def explain_weak_play(position: Position) -> Diagnosis:
+    """This names only the phase: many mistakes play weakly in the same way."""
+    facts, state = facts_of(position.game), position.state
+    ends_are_far = facts.below(state).height > _BEYOND_A_SMALL_TREE
+    return Diagnosis("leaf-values-mislead" if ends_are_far else "slow-to-refute")
 
 
 def _never_tried(misses: Misses) -> Diagnosis | None:

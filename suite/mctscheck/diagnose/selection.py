@@ -1,43 +1,25 @@
-"""Why UCT does not explain an engine's choices: the mistaken formula that does."""
+"""Why the expected formula does not explain an engine's choices: what does."""
 
-from math import log, sqrt
+from mctscheck.diagnose.causes import Diagnosis, causes
+from mctscheck.rules.select import UnexplainedChoices
 
-from mctscheck.diagnose.causes import Diagnosis
-from mctscheck.infer.choices import Choice, Score, fit, uct
-from mctscheck.rules.select import UnexplainedChoices, allows
-
-
-def _signed(own: int, opposed: int) -> Score:
-    """UCT, with the means multiplied by `own` at the root player's nodes, else by `opposed`."""
-
-    def sign(choice: Choice) -> int:
-        return own if choice.node.mover == choice.node.tree.root.mover else opposed
-
-    return lambda choice, arm, parent: (arm.mean * sign(choice), uct(choice, arm, parent)[1])
-
-
-_MISTAKES: dict[str, Score] = {
-    "cooperative-opponent": _signed(1, -1),
-    "root-player-minimises": _signed(-1, 1),
-    "both-minimise": _signed(-1, -1),
-    "both-play-for-first-seat": lambda c, arm, n: (arm.mean * c.node.mover, uct(c, arm, n)[1]),
-    "log-of-root": lambda choice, arm, _: uct(choice, arm, max(choice.node.tree.root.n, 1)),
-    "log-of-child": lambda _, arm, __: (arm.mean, sqrt(log(arm.visits + 1) / arm.visits)),
-    "mean-over-parent": lambda c, arm, n: (arm.mean * arm.visits / n, uct(c, arm, n)[1]),
-    "total-for-mean": lambda choice, arm, n: (arm.mean * arm.visits, uct(choice, arm, n)[1]),
-    "no-logarithm": lambda _, arm, parent: (arm.mean, sqrt(parent / arm.visits)),
-    "no-square-root": lambda _, arm, parent: (arm.mean, log(parent) / arm.visits),
-    "follows-puct": lambda _, arm, parent: (arm.mean, sqrt(parent) / (1 + arm.visits)),
-}
+_OTHER = 'selection="other", if you mean it to follow a formula of its own'
 
 
 def explain(failure: UnexplainedChoices) -> Diagnosis:
-    fits = {cause: fit(failure.choices, score) for cause, score in _MISTAKES.items()}
-    if failure.declared:
-        fitting = [cause for cause, found in fits.items() if allows(found, failure.declared)]
-        return Diagnosis(fitting[0] if len(fitting) == 1 else "another-c")
-    fitting = [cause for cause, found in fits.items() if found.possible]
-    if len(fitting) == 1 or "cooperative-opponent" in fitting:
-        return Diagnosis(fitting[0])
-    greedy = all(choice.taken.mean >= choice.passed.mean for choice in failure.choices)
-    return Diagnosis("greedy-choices" if greedy else None)
+    _, design, mistakes = failure.selection
+    # A helpful opponent in both seats also fits "both play for the first seat" in one of them.
+    if len(mistakes) == 1 or "cooperative-opponent" in mistakes:
+        return Diagnosis(mistakes[0], declaration=_OTHER)
+    if mistakes:
+        tied = (f"This would reproduce every choice: {causes()[name].text}" for name in mistakes)
+        return Diagnosis(None, tuple(tied), declaration=_OTHER)
+    if design is None:
+        batches = 'supports={"parallel"}, if it has several leaves in flight'
+        return Diagnosis(None, declaration=f"{_OTHER}; or {batches}")
+    seen = (f"The choices follow {design.describe(1)}, for values on -1..1.",)
+    if design.formula.family != failure.family:
+        meant = f'selection="{design.formula.family}", if that is what you meant'
+        return Diagnosis("another-family", seen, declaration=meant)
+    c = (design.fit.least + min(design.fit.greatest, 2 * design.fit.least)) / 2
+    return Diagnosis("another-c", seen, declaration=f"c={c:.3g}, if that is what you meant")

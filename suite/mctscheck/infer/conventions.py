@@ -1,4 +1,4 @@
-"""Conventions: the ways in which an engine may keep W, and which of them a tree allows."""
+"""Conventions: the ways in which a sound engine may keep W, and whether a tree follows one."""
 
 import math
 from collections.abc import Iterable
@@ -14,11 +14,13 @@ View = Literal[
     "player -1",
 ]
 Scale = Literal["-1..1", "0..1"]
+Span = tuple[float, float]
+"""The least and the greatest that a number can be."""
 
 
 def tolerance(visits: float) -> float:
     """How far a total may stray: a float32 running mean, or a small epsilon in a divisor."""
-    return 4e-3 + 1e-4 * visits
+    return 4e-3 + 2e-4 * visits
 
 
 class Misfit(NamedTuple):
@@ -41,9 +43,26 @@ class Convention(NamedTuple):
 
     view: View
     scale: Scale
+    starts: bool = False
+    """W starts with one sample of the parent's value, so that Q = W/(1+N)."""
+    discount: float = 1.0
+    """An outcome shrinks by this at each level of the tree, and perhaps in playouts too."""
+    blend: float = 0.0
+    """W/N is the mean, moved by at most this share towards the best value seen."""
+    blends_for_mover: bool = False
+    """That is the best for the player to move at the node; otherwise for the one who chose it."""
 
     def __str__(self) -> str:
-        return f"the view of {self.view}, on {self.scale}"
+        parts = [f"the view of {self.view}, on {self.scale}"]
+        parts += ["starting at the parent's value"] * self.starts
+        parts += [f"discounted by {self.discount:.4g}"] * (self.discount < 1)
+        parts += [f"with up to {self.blend:.0%} of the best value blended in"] * (self.blend > 0)
+        return ", ".join(parts)
+
+    @property
+    def is_a_sum(self) -> bool:
+        """Whether W is just the outcomes, added up."""
+        return not (self.starts or self.blend) and self.discount == 1
 
     def owner(self, node: ObservedNode) -> int:
         """The player whose view the node's W takes; 0 where chance leaves that open."""
@@ -55,33 +74,43 @@ class Convention(NamedTuple):
             return node.mover
         return 1 if self.view == "player +1" else -1
 
+    def samples(self, node: ObservedNode) -> float:
+        """How many values W holds. An unvisited child may or may not have its start yet."""
+        return node.n + (self.starts and node.n > 0)
+
     def total(self, node: ObservedNode) -> float | None:
         """W for player +1, on the game's own scale; None where it is not known."""
         owner, values = self.owner(node), node.facts.values
         if node.w is None or owner == 0:
             return None
-        if node.n == 0 and not math.isfinite(node.w):
-            return 0.0  # An unvisited node's mean is a placeholder.
-        kept = node.w if self.scale == "-1..1" else values.from_unit(node.w, node.n)
+        if node.n == 0 and (self.starts or not math.isfinite(node.w)):
+            return 0.0  # An unvisited node's value is a placeholder.
+        kept = node.w if self.scale == "-1..1" else values.from_unit(node.w, self.samples(node))
         return values.for_player(owner, kept)
 
-    def as_kept(self, node: ObservedNode, total: float) -> float:
-        """The W that stands for `total`, which is for player +1."""
-        values = node.facts.values
-        kept = values.for_player(self.owner(node), total)
-        return kept if self.scale == "-1..1" else values.to_unit(kept, node.n)
+    def returns(self, node: ObservedNode) -> Span:
+        """What one playout or estimate from `node` can add to its total, for player +1."""
+        least, greatest, height, _ = node.facts.below(node.state)
+        if self.discount == 1:
+            return least, greatest
+        # Some engines count the payoff as one more step.
+        faded = self.discount ** (height + 1)
+        return min(least, least * faded), max(greatest, greatest * faded)
 
     def misfit(self, node: ObservedNode) -> Misfit | None:
         """W must be what the children passed up, plus a possible return for each own sample."""
         total = self.total(node)
         if total is None:
             return None
-        below = node.facts.below(node.state)
         own, passed_up = self._own_and_passed_up(node)
-        least, greatest = passed_up + own * below.least, passed_up + own * below.greatest
+        extras = self._extras(node)
+        least, greatest = (
+            above + own * sample + extra
+            for above, sample, extra in zip(passed_up, self.returns(node), extras, strict=True)
+        )
         if least - tolerance(node.n) <= total <= greatest + tolerance(node.n):
             return None
-        return Misfit(node, *sorted(self.as_kept(node, end) for end in (least, greatest)))
+        return Misfit(node, *sorted(self._as_kept(node, end) for end in (least, greatest)))
 
     def misfits(self, nodes: Iterable[ObservedNode]) -> list[Misfit]:
         return [misfit for node in nodes if (misfit := self.misfit(node))]
@@ -89,19 +118,42 @@ class Convention(NamedTuple):
     def fits(self, nodes: Iterable[ObservedNode]) -> bool:
         return not any(map(self.misfit, nodes))
 
-    def _own_and_passed_up(self, node: ObservedNode) -> tuple[float, float]:
+    def _as_kept(self, node: ObservedNode, total: float) -> float:
+        values = node.facts.values
+        kept = values.for_player(self.owner(node), total)
+        return kept if self.scale == "-1..1" else values.to_unit(kept, self.samples(node))
+
+    def _extras(self, node: ObservedNode) -> Span:
+        """What the node's total may hold beyond the sum of its outcomes."""
+        if node.parent is None or node.n == 0:
+            return 0.0, 0.0
+        if self.starts:
+            return self.returns(node.parent)
+        if not self.blend:
+            return 0.0, 0.0
+        least, greatest = self.returns(node)
+        shift = self.blend * node.n * (greatest - least)
+        favoured = node.mover if self.blends_for_mover else node.parent.mover
+        # The best child can lie below the mean, which holds the node's own samples too.
+        against = shift * (max(node.own, 0) / node.n + self.blend) * self.blends_for_mover
+        return -(against if favoured == 1 else shift), against if favoured == -1 else shift
+
+    def _own_and_passed_up(self, node: ObservedNode) -> tuple[float, Span]:
         """Where the children do not account for their share, every visit counts as an own one."""
-        own, passed_up = node.n, 0.0
+        own, least, greatest = node.n, 0.0, 0.0
         for child in node.children or ():
             if (total := self.total(child)) is None:
-                return node.n, 0.0
+                return node.n, (0.0, 0.0)
             own -= child.n
-            passed_up += node.facts.values.through(node.state, child.action, total, child.n)
-        return (own, passed_up) if own >= 0 else (node.n, 0.0)
+            through, (low, high) = node.facts.values.through, self._extras(child)
+            least += self.discount * through(node.state, child.action, total - high, child.n)
+            greatest += self.discount * through(node.state, child.action, total - low, child.n)
+        return (own, (least, greatest)) if own >= 0 else (node.n, (0.0, 0.0))
 
 
-CONVENTIONS = tuple(Convention(v, s) for s in get_args(Scale) for v in get_args(View))
-CONTRACT = CONVENTIONS[0]
+SUMS = tuple(Convention(v, s) for s in get_args(Scale) for v in get_args(View))
+"""The conventions in which W is a plain sum."""
+CONTRACT = SUMS[0]
 
 
 def with_totals(roots: Iterable[ObservedNode]) -> list[ObservedNode]:
@@ -123,9 +175,9 @@ def means(node: ObservedNode, convention: Convention | None) -> dict[int, float]
     """
     values, found = node.facts.values, {}
     for child in node.visited if node.mover else ():
-        mean = node.facts.constant(child.state)
+        mean = node.facts.constant(child.state) if not convention or convention.is_a_sum else None
         if mean is None and convention and (total := convention.total(child)) is not None:
-            mean = total / child.n
+            mean = total / convention.samples(child)
         if mean is not None:
             mean = values.through(node.state, child.action, mean)
             found[child.action] = values.for_player(node.mover, mean)

@@ -3,11 +3,15 @@
 For example, one engine makes a node's children all at once, and another one at a time.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from mctscheck.cases import Position, Search
-from mctscheck.infer.conventions import CONVENTIONS, Convention, with_totals
+from mctscheck.infer.backups import fitting_conventions
+from mctscheck.infer.conventions import Convention, with_totals
 from mctscheck.observe.failures import RuleBroken
 from mctscheck.observe.harness import Harness
 from mctscheck.observe.observer import Observer
@@ -15,6 +19,8 @@ from mctscheck.observe.tree_diff import continues
 from mctscheck.observe.trees import ObservedNode
 from mctscheck.probes.source import ProbeSource, without_opponent
 from mctscheck_spec.build import from_sketch
+
+_LONG_ENOUGH = 300
 
 
 class Habits:
@@ -76,9 +82,54 @@ class Habits:
 
     @cached_property
     def conventions(self) -> list[Convention]:
-        """Those that fit the survey's trees; none for an engine that shows no totals."""
+        """The simplest that fit; none for an engine that shows no totals."""
         nodes = with_totals(self.roots)
-        return [each for each in CONVENTIONS if each.fits(nodes)] if nodes else []
+        found = fitting_conventions(nodes) if nodes else []
+        if not (found and found[0].is_a_sum):
+            return found
+        # A blend shows only where outcomes differ, and in long searches. If nothing fits those,
+        # tree.values will say so, and the survey still tells the view.
+        longer = (replace(search, iterations=_LONG_ENOUGH) for search in self._probes.noisy(2))
+        roots = filter(None, (self._observer.answer(search).root for search in longer))
+        return fitting_conventions([*with_totals(roots), *nodes], found) or found
+
+    @cached_property
+    def shows_proofs(self) -> bool:
+        roots = (self._observer.answer(search).root for search in self._probes.proofs[:12])
+        return any(node.proven is not None for root in roots if root for node in root.walk())
+
+    @cached_property
+    def tries_all_first(self) -> bool:
+        """Whether every action of a node is tried once before any is tried twice."""
+        roots = (self._observer.answer(search).root for search in self._probes.bandits)
+        return not any(repeated_too_soon(root.walk()) for root in roots if root)
+
+    @cached_property
+    def batches(self) -> bool:
+        """Whether it has several leaves in flight: it says so, or it rounds its budget up."""
+        if "parallel" in self._declared.supports:
+            return True
+        first = self._probes.survey[-1]
+        searches = (replace(first, iterations=first.iterations + more) for more in (1, 2, 3))
+        visits = [root.n if (root := self._observer.answer(s).root) else 0 for s in searches]
+        return visits[0] > first.iterations + 2 and len(set(visits)) < len(visits)
+
+    @cached_property
+    def noisy_root(self) -> bool:
+        """Whether equal moves get unequal visits at the root alone, and differently by seed."""
+        if self._declared.noise or (
+            self.tries_all_first and "evaluator" not in self._declared.supports
+        ):
+            return self._declared.noise
+        probes = (
+            Search(p, _LONG_ENOUGH, seed) for p in self._probes.equal_moves() for seed in (0, 1)
+        )
+        spreads = set()
+        for root in filter(None, (self._observer.answer(search).root for search in probes)):
+            if max(map(unevenness, root.visited), default=0) > 2 and not self.batches:
+                return False
+            spreads.add(unevenness(root))
+        return len(spreads) > 1 and max(spreads) > 2
 
     @cached_property
     def leaves_empty_children(self) -> bool:
@@ -145,6 +196,7 @@ class Habits:
             first = self.conventions[0] if self.conventions else None
             described["view"] = first.view if first else "none fits"
             described["scale"] = first.scale if first else "none fits"
+            described |= {"W": str(first)} if first else {}
         described["expansion"] = self._expansion()
         if self.merges_lines:
             described["transpositions"] = "lines that meet share their statistics"
@@ -158,6 +210,22 @@ class Habits:
             return "several nodes an iteration"
         delay = f", after {self.own_samples:g} visits" if self.own_samples > 1 else ""
         return f"one child at a time{delay}"
+
+
+def repeated_too_soon(nodes: Iterable[ObservedNode]) -> ObservedNode | None:
+    """An unsolved child that was chosen again while one of its siblings was still untried."""
+    for node in nodes:
+        if node.mover and len(node.visited) < len(node.actions) and not node.provable:
+            for child in node.visited:
+                if child.n >= 2 and not child.provable:
+                    return child
+    return None
+
+
+def unevenness(node: ObservedNode) -> float:
+    """How many more visits the most visited action has than the least."""
+    visits = [child.n for child in node.visited]
+    return max(visits, default=0) - (min(visits) if len(visits) == len(node.actions) > 0 else 0)
 
 
 def _overdrawn(root: ObservedNode) -> bool:

@@ -3,7 +3,11 @@
 from collections.abc import Callable, Sequence
 from math import inf
 
+from mctscheck.infer.choices import Choice
+from mctscheck.infer.design import Design
+from mctscheck.infer.formulas import Family, fit, plain
 from mctscheck.infer.habits import Habits
+from mctscheck.infer.selection import contradiction
 from mctscheck.observe.failures import Unjudged
 from mctscheck.observe.harness import Harness
 from mctscheck.observe.observer import Observer
@@ -25,6 +29,23 @@ _WHO_PLAYS = Question(
 )
 
 
+def _which_formula(choices: Sequence[Choice]) -> Question:
+    seen = " ".join(contradiction(fit(choices, plain("uct"))))
+    return Question(
+        f"The choices follow neither UCT, nor PUCT, nor a known mistake. As UCT: {seen}",
+        (
+            Reading('selection="uct"', "It is meant to be UCT, and this is a bug."),
+            Reading('selection="puct"', "It is meant to be PUCT, and this is a bug."),
+            Reading(
+                'selection="other"', "It has a formula of its own, such as RAVE, and this is right."
+            ),
+            Reading(
+                'supports={"parallel"}', "It has several leaves in flight, which blurs its choices."
+            ),
+        ),
+    )
+
+
 class Subject:
     def __init__(self, harness: Harness) -> None:
         self.harness, self.options = harness, harness.options
@@ -39,12 +60,16 @@ class Subject:
             guard = harness.asking_the_game
             self.probes = FoundProbes(self.options, self._merges_lines, books, guard)
         self.habits: Habits = Habits(harness, self.observer, self.probes)
+        self.design = Design(declared, self.observer, self.probes, self.habits)
 
     def require(self, needs: Sequence[Need]) -> None:
         """Raises Unjudged unless the engine meets all `needs`."""
         need = self.lacks(needs)
         if need is Need.OPPONENT and self.declared.players is None:
             raise Unjudged(_WHO_PLAYS.observed, question=_WHO_PLAYS)
+        if need in (Need.UCT, Need.PUCT, Need.FORMULA) and self._formula_is_in_doubt():
+            question = _which_formula(self.design.choices(self.design.searches))
+            raise Unjudged(question.observed, question=question)
         if need:
             raise Unjudged(need.value)
 
@@ -57,12 +82,17 @@ class Subject:
             Need.OPPONENT: lambda: not habits.plays_alone,
             Need.STEPS: lambda: habits.extends,
             Need.BOARD: lambda: habits.uses_board,
+            Need.PROOFS: lambda: habits.shows_proofs,
+            Need.SERIAL: lambda: not habits.batches,
+            Need.PARALLEL: lambda: habits.batches,
+            Need.UCT: lambda: self.family == "uct",
+            Need.PUCT: lambda: self.family == "puct",
+            Need.FORMULA: lambda: self.family is not None,
         }
         known = {
-            Need.UCT: declared.selection == "uct",
-            Need.PUCT: declared.selection == "puct",
-            Need.FORMULA: declared.selection != "other",
-            Need.SERIAL: "parallel" not in declared.supports,
+            Need.STANDARD: declared.selection != "other",
+            Need.DRAWS: declared.draws,
+            Need.NOISE: declared.noise,
             Need.FIXED_MOVE: not declared.samples,
             Need.ANY_GAME: self.probes is self.built,
             Need.OWN_GAME: bool(self.options.game or declared.game),
@@ -73,6 +103,18 @@ class Subject:
             if not (observed[need]() if need in observed else need in met):
                 return need
         return None
+
+    @property
+    def family(self) -> Family | None:
+        """The selection formula that the engine declares, or else the one that it follows."""
+        if self.declared.selection:
+            return None if self.declared.selection == "other" else self.declared.selection
+        return self.design.selection.family if self.habits.shows_tree else None
+
+    def _formula_is_in_doubt(self) -> bool:
+        """Leaves in flight blur the choices, so there an unknown formula says nothing."""
+        undeclared = self.declared.selection is None and self.habits.shows_tree
+        return undeclared and self.family is None and not self.habits.batches
 
     def _merges_lines(self) -> bool:
         return self.habits.merges_lines

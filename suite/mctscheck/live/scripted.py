@@ -2,7 +2,6 @@
 
 import gc
 import tracemalloc
-from collections import Counter
 from contextlib import suppress
 from random import Random
 
@@ -11,10 +10,12 @@ from msgspec.structs import replace
 from mctscheck.cases import Case, Search
 from mctscheck.infer.subject import Subject
 from mctscheck.live.driver import open_session, take
-from mctscheck.live.session import Abandoned
-from mctscheck.observe.failures import RuleBroken, Unjudged, broken
+from mctscheck.live.session import Abandoned, Session
+from mctscheck.live.story import outline
+from mctscheck.observe.failures import RuleBroken, Symptom, Unjudged, amending, broken
 from mctscheck.observe.trials import count_misses
 from mctscheck.probes.source import SEEDS
+from mctscheck.rules import noise
 from mctscheck.rules.reroot import TRACED_ROUNDS, WARM_ROUNDS
 
 _BYTES_A_NODE = 24
@@ -27,8 +28,10 @@ def judge_steps(subject: Subject, case: Case) -> int:
         raise Unjudged("the case has steps, which need a live engine")
     if case.rule == "reroot.release":
         return _judge_memory(subject, case)
+    if case.rule == "noise.root":
+        return _judge_noise(subject, case)
     try:
-        return _run(subject, case, case.searches[0])[case.rule]
+        return _run(subject, case, case.searches[0]).arose[case.rule]
     except RuleBroken as error:
         if not error.failure.statistical:
             raise
@@ -36,13 +39,13 @@ def judge_steps(subject: Subject, case: Case) -> int:
         return 0
 
 
-def _run(subject: Subject, case: Case, start: Search) -> Counter[str]:
+def _run(subject: Subject, case: Case, start: Search) -> Session:
     session = open_session(subject, start)
     session.exact_budget = case.rule == "tree.conservation"
     with suppress(Abandoned):
         for step in case.steps:
             take(session, step)
-    return session.arose
+    return session
 
 
 def _require_luck(subject: Subject, case: Case, first: RuleBroken) -> None:
@@ -63,6 +66,14 @@ def _require_luck(subject: Subject, case: Case, first: RuleBroken) -> None:
     if len(wrong) == enough:
         seen = f"The same steps led to a wrong move in {len(wrong)} of {trials} more seeds."
         raise first.amended(details=(seen,))
+
+
+def _judge_noise(subject: Subject, case: Case) -> int:
+    """The steps end in a search of a reused root, whose visits the noise must have made uneven."""
+    start = case.searches[0]
+    roots = noise.until_uneven(lambda seed: _run(subject, case, replace(start, seed=seed)).tree)
+    with amending(symptom=Symptom.NO_NOISE_ON_REUSED_ROOT, story=outline(case.steps)):
+        return noise.at_the_root(roots)
 
 
 def _judge_memory(subject: Subject, case: Case) -> int:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
-from mctscheck.infer.conventions import CONVENTIONS, Convention, tolerance
+from mctscheck.infer.conventions import SUMS, Convention, tolerance
+from mctscheck.infer.habits import repeated_too_soon
 from mctscheck.live.session import Session
 from mctscheck.observe.failures import Symptom, amending, broken
 from mctscheck.observe.tree_diff import continues
 from mctscheck.observe.trees import ObservedNode
 from mctscheck.rules.budget import require_budget
-from mctscheck.rules.select import untried_first
+from mctscheck.rules.observe import spare_visits
+from mctscheck.rules.select import require_tried
 from mctscheck.rules.tree import counts, require_values
 from mctscheck_spec.needs import Need
 
@@ -17,12 +19,12 @@ def require_sound(session: Session, tree: ObservedNode) -> None:
     """What holds for any tree, after any step."""
     subject = session.subject
     with session.blame_last_operation("tree.counts"):
-        counts(tree)
+        counts(tree, spare_visits(subject))
     with session.blame_last_operation("tree.values"):
         require_values([tree], views(session))
-    if not subject.lacks((Need.UCT, Need.SERIAL)):
+    if not subject.lacks((Need.STANDARD, Need.SERIAL)) and subject.habits.tries_all_first:
         with session.blame_last_operation("select.untried-first"):
-            untried_first(tree)
+            require_tried(repeated_too_soon(tree.walk()))
     if (
         session.suspect in ("cancel.atomic", "budget.deadline")
         and not subject.habits.leaves_empty_children
@@ -34,10 +36,12 @@ def require_sound(session: Session, tree: ObservedNode) -> None:
 
 def views(session: Session) -> list[Convention]:
     """Totals for the root player may stay with that player, for good or until the next search."""
-    kept = session.subject.habits.conventions or list(CONVENTIONS)
-    scales = [each.scale for each in kept if each.view == "the root player"]
+    kept = session.subject.habits.conventions or list(SUMS)
     fixed = [
-        each for each in CONVENTIONS if each.scale in scales and each.view.startswith("player")
+        each._replace(view=view)
+        for each in kept
+        if each.view == "the root player"
+        for view in ("player +1", "player -1")
     ]
     # Where chance moves, the root has no view, and would excuse any total.
     return [e for e in kept if session.position.mover or e.view != "the root player"] + fixed
@@ -64,7 +68,9 @@ def require_grown(
     if budget is not None:
         mismatch = session.suspect == "reroot.mismatch"
         with amending(rule="reroot.mismatch" if mismatch else "budget.iterations"):
-            require_budget(after, budget, gained, min(passed, gained))
+            require_budget(
+                after, budget, gained, min(passed, gained), spare_visits(session.subject)
+            )
     if session.exact_budget and before and not stopped and gained != budget:
         summary = f"a budget of {budget} raised a reused root's N by {gained:g}"
         symptom = Symptom.REUSED_ROOT_UNDER_BUDGET
@@ -93,7 +99,10 @@ def _require_whole_paths(
     session: Session, before: ObservedNode | None, after: ObservedNode, stopped: bool
 ) -> None:
     """An iteration that passes a node with children goes on to one of them."""
-    if before is None or session.subject.lacks((Need.FORMULA, Need.SERIAL)):
+    if before and before.visited and after.own > before.own and not (stopped or after.provable):
+        summary = f"the root had {before.own:g} samples of its own, and now has {after.own:g}"
+        raise broken(summary, Symptom.ROOT_GAINED_SAMPLES, node=after, rule="reroot.count")
+    if before is None or session.subject.lacks((Need.STANDARD, Need.SERIAL)):
         return
     for old, new in _pairs(before, after):
         if not old.visited or new.children is None or old.own == new.own or new.provable:

@@ -23,9 +23,12 @@ class Symptom(Enum):
     # In a call of the engine.
     EXCEPTION = auto()
     ARITHMETIC_ON_ZERO = auto()
+    EXCEPTION_BELOW_AN_END = auto()
+    """A finished game was given to the evaluator, and no payoff was ever asked for."""
     RECURSION_LIMIT = auto()
     MALFORMED_ANSWER = auto()
     NO_MOVE = auto()
+    ANOTHER_FALLBACK = auto()
     FOREIGN_STATE = auto()
     EARLY_PAYOFF = auto()
     ILLEGAL_ACTION = auto()
@@ -49,8 +52,7 @@ class Symptom(Enum):
     PLAYOUTS_ALIKE = auto()
     PLAYOUTS_IGNORE_ODDS = auto()
     ONLY_WITH_ILLEGAL_PRIORS = auto()
-    ILLEGAL_PRIORS_SHIFT_VISITS = auto()
-    FIRST_DESCENT_IGNORES_PRIORS = auto()
+    NOISE_BELOW_THE_ROOT = auto()
     OVER_BUDGET_IN_PARALLEL = auto()
     SEATS_SPREAD_UNEQUALLY = auto()
 
@@ -60,6 +62,8 @@ class Symptom(Enum):
     IDLE_AFTER_CANCEL = auto()
     NO_MOVE_WHEN_STOPPED = auto()
     LATE_ITERATIONS = auto()
+    NO_NOISE_ON_REUSED_ROOT = auto()
+    ROOT_GAINED_SAMPLES = auto()
     REUSED_VISITS_IGNORED = auto()
     REUSED_ROOT_UNDER_BUDGET = auto()
     WRONG_ITERATIONS_REPORTED = auto()

@@ -102,7 +102,7 @@ class Harness:
         except (KeyboardInterrupt, BdbQuit, RuleBroken):
             raise
         except BaseException as error:
-            raise met_in(case, _misuse(game) or _crash(error)) from error
+            raise met_in(case, _misuse(game) or _crash(error, game)) from error
         finally:
             self.host.returned()
         self.pace.record(iterations, plies, time.perf_counter() - started)
@@ -110,7 +110,7 @@ class Harness:
             raise met_in(case, misuse)
 
 
-def _crash(error: BaseException) -> RuleBroken:
+def _crash(error: BaseException, game: Watch) -> RuleBroken:
     if isinstance(error, WireFault):
         silent = isinstance(error, Silence)
         return RuleBroken(
@@ -118,6 +118,8 @@ def _crash(error: BaseException) -> RuleBroken:
         )
     on_zero = isinstance(error, ZeroDivisionError) or str(error).startswith(_NO_LOGARITHM)
     symptom = Symptom.ARITHMETIC_ON_ZERO if on_zero else Symptom.EXCEPTION
+    if game.estimated_an_end and not game.paid:
+        symptom = Symptom.EXCEPTION_BELOW_AN_END
     return broken(f"the engine raised {headline(error)}", symptom, details=where_raised(error))
 
 

@@ -11,7 +11,7 @@ from mctscheck.observe.failures import Unjudged
 from mctscheck.observe.harness import Harness
 from mctscheck.observe.tree_diff import Change, one_more_iteration
 from mctscheck.observe.trees import ObservedNode
-from mctscheck.probes.source import without_opponent
+from mctscheck.probes.source import without_draws, without_opponent
 from mctscheck.subgames import Subgame
 from mctscheck_spec.needs import Need
 from mctscheck_spec.table import Table
@@ -24,11 +24,13 @@ class Observer:
         self._answers: dict[Search, Answer] = {}
 
     def as_played(self, search: Search) -> Search:
-        """For an engine that knows no opponent, the same game without one."""
-        if search.position.is_own or not self._plays_alone():
+        """The same search, without the opponent or the draws that the engine does not know."""
+        draws = self._harness.engine.declarations.draws
+        if search.position.is_own or (draws and not self._plays_alone()):
             return search
-        position = replace(search.position, game=without_opponent(search.position.table))
-        return replace(search, position=position)
+        table = search.position.table if draws else without_draws(search.position.table)
+        table = without_opponent(table) if self._plays_alone() else table
+        return replace(search, position=replace(search.position, game=table))
 
     def run(self, search: Search, *, hook: Hook | None = None, edge: str | None = None) -> Answer:
         """A new search, whose answer is not kept."""

@@ -8,7 +8,7 @@ from typing import Any
 from mctscheck.adapters.tracebacks import quote
 from mctscheck.cases import Position
 from mctscheck.observe.failures import RuleBroken, Symptom, broken
-from mctscheck.observe.trees import ObservedNode, ObservedTree
+from mctscheck.observe.trees import ObservedNode, ObservedTree, Statistics
 from mctscheck.probes.facts import Facts, facts_of
 from mctscheck.subgames import Subgame
 
@@ -21,7 +21,7 @@ def read_tree(
     facts: Facts, state: Any, exported: Any, position: Position | None = None
 ) -> ObservedTree:
     """Lay the `Node`s that an engine exported over the game, from `state` on."""
-    tree = ObservedTree(facts, state, *_statistics(exported), position)
+    tree = ObservedTree(facts, state, _statistics(exported), position)
     try:
         _read_below(tree, exported)
         if tree.shares and isinstance(facts.game, Subgame) and _topology(exported)[1]:
@@ -109,8 +109,12 @@ def _read_below(tree: ObservedTree, exported: Any) -> None:
         observed.children.sort(key=lambda child: child.action)
 
 
-def _statistics(node: Any) -> tuple[float, float | None]:
-    return _number(_node(node).n, "n"), None if node.w is None else _number(node.w, "w")
+def _statistics(node: Any) -> Statistics:
+    n, proven = _number(_node(node).n, "n"), getattr(node, "proven", None)
+    w = None if node.w is None else _number(node.w, "w")
+    if isinstance(proven, bool):
+        raise malformed(f"a node's proven is {proven}. Give the value for player +1, or None")
+    return n, w, None if proven is None else _number(proven, "proven")
 
 
 def _number(value: Any, field: str) -> float:

@@ -11,6 +11,9 @@ from mctscheck.probes.facts import Facts
 _LOOKAHEAD = 2
 _ENDS_A_VISIT = 3
 
+Statistics = tuple[float, float | None, float | None]
+"""N, W and the proven value."""
+
 
 class ObservedNode:
     """`w` is as the engine keeps it, in whatever view and scale."""
@@ -23,6 +26,7 @@ class ObservedNode:
         "mover",
         "n",
         "parent",
+        "proven",
         "state",
         "tree",
         "w",
@@ -35,7 +39,10 @@ class ObservedNode:
         action: int,
         n: float,
         w: float | None,
+        proven: float | None,
     ) -> None:
+        self.proven = proven
+        """The value for player +1 that the engine claims to have proven."""
         game = tree.facts.game
         self.tree, self.parent, self.action, self.n, self.w = tree, parent, action, n, w
         self.state: Any = game.apply(parent.state, action) if parent else tree.state
@@ -130,11 +137,11 @@ class ObservedTree:
     """A tree laid over a game. The game is asked only about the states that the tree reaches."""
 
     def __init__(
-        self, facts: Facts, state: Any, n: float, w: float | None, position: Position | None = None
+        self, facts: Facts, state: Any, statistics: "Statistics", position: Position | None = None
     ) -> None:
         self.facts, self.state = facts, state
         self.position = position
         """The root as a saved case would give it, where there is one."""
         self.shares = False
         """Whether one subtree stood in several places."""
-        self.root = ObservedNode(self, None, 0, n, w)
+        self.root = ObservedNode(self, None, 0, *statistics)

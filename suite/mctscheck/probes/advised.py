@@ -1,6 +1,7 @@
 """Games whose evaluator says what the suite wants it to: the truth, noise, or something wrong."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 
 from msgspec.structs import replace
 
@@ -50,6 +51,13 @@ def with_priors(built: BuiltProbes) -> Iterator[Position]:
             weights = dict.fromkeys(range(len(payoffs) + 3) if illegal else (), illegal)
             weights.update(zip(position.actions, priors, strict=True))
             yield with_root_priors(position, weights)
+
+
+def with_no_legal_weight(built: BuiltProbes) -> Iterator[Position]:
+    """All the weight is on an action that is illegal, as a network's can be in a rare position."""
+    for position in built.equal_moves():
+        illegal = next(action for action in count() if action not in position.actions)
+        yield with_root_priors(position, dict.fromkeys(position.actions, 0.0) | {illegal: 1.0})
 
 
 def with_root_priors(position: Position, weights: dict[int, float]) -> Position:

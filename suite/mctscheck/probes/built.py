@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from mctscheck.cases import Position, Search
 from mctscheck.options import Options
 from mctscheck.probes.facts import facts_of
+from mctscheck.probes.hard import hard_pools
 from mctscheck.probes.sketches import SKETCHES, after, buried
 from mctscheck.probes.source import SEATS, SEEDS, ProbeSource, searches, without_opponent
 from mctscheck_spec.build import Sketch, Turn, from_sketch, random_table, tabulate
@@ -31,7 +32,8 @@ class BuiltProbes(ProbeSource):
         """A subtree too large to solve. Its lines meet, unless the engine would merge them."""
         draw = payoff if callable(payoff) else lambda: payoff
         if self.merges_lines():
-            return _full_tree(2, 8, draw)
+            # Forced moves keep the ends out of reach, at the cost of far fewer states.
+            return _full_tree(2, 5, lambda: after(24, draw()))
         layer: list[Sketch] = [[draw() for _ in range(3)] for _ in range(3)]
         for _ in range(13):
             layer = [list(layer) for _ in range(3)]
@@ -115,6 +117,37 @@ class BuiltProbes(ProbeSource):
         for position in self._noisy_positions:
             found += searches(position, [*range(5, min(top, 100)), *range(100, 104), 300], rng)
         return found
+
+    def long_bandits(self, *, fresh: bool) -> list[Search]:
+        # The choices lie below the root, where no noise reaches. The budgets end whole batches.
+        rng, arms = self.rng(f"long bandits {fresh}"), self.arms
+        choices: list[Sketch] = (
+            [arms(1, 0, 1), [arms(-1, 0, 1, -1)]] if fresh else [arms(0, 1), [arms(1, -1)]]
+        )
+        return [
+            search
+            for choice, seat in zip(choices, SEATS, strict=True)
+            for position in [Position(from_sketch([choice, self.deep(-1)], seat, rng))]
+            for search in searches(position, [64, 256, 768, 2304], rng)
+        ]
+
+    @cached_property
+    def proofs(self) -> list[Search]:
+        rng = self.rng("proofs")
+        found = self._seated([[-1, 1], [[1, -1], [-1, [1]]], [[0], 1]], [6, 12, 40], rng)
+        for index in range(self.options.scaled(36)):
+            table = random_table(rng, payoffs=(-1, 1) if index % 2 else (-1, 0, 1))
+            found += searches(Position(table), [6, 15, 40], rng)
+        # A move that looks good for long, and is refuted only just before the budget ends.
+        trap = [[[1, 1], [1, 1], [1, 1], after(3, -1)], after(11, [0, 0, 0])]
+        return found + self._seated(trap, range(20, 80, 4), rng)
+
+    def hard(self) -> list[list[Search]]:
+        return hard_pools(self.rng("hard"), self.deep)
+
+    def equal_moves(self) -> list[Position]:
+        rng = self.rng("equal moves")
+        return [Position(from_sketch(self.arms(0, 0, 0), seat, rng)) for seat in SEATS]
 
     def play(self, rule: str) -> list[Position]:
         if rule == "play.converge":
@@ -207,7 +240,7 @@ def _dealer(pool: Sequence[float], rng: Random) -> Callable[[], float]:
     return deal().__next__
 
 
-def _full_tree(width: int, depth: int, payoff: Callable[[], float]) -> Sketch:
+def _full_tree(width: int, depth: int, payoff: Callable[[], Sketch]) -> Sketch:
     return [_full_tree(width, depth - 1, payoff) for _ in range(width)] if depth else payoff()
 
 

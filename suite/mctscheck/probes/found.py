@@ -138,6 +138,23 @@ class FoundProbes(ProbeSource):
             found += searches(large.position, budgets, rng)
         return found
 
+    def long_bandits(self, *, fresh: bool) -> list[Search]:
+        rng = self.rng("fresh bandits")
+        if self.merges_lines():
+            return []
+        if not fresh:
+            return self._of_large(self._large[:2], [64, 256, 768], "long bandits")
+        starts = ((each.position, self._affordable(each, 70)) for each in self._large)
+        return [s for p, start in starts for s in searches(p, range(start, start + 8), rng)]
+
+    @cached_property
+    def proofs(self) -> list[Search]:
+        rng = self.rng("proofs")
+        return [s for p in _spread(self._readable, 24) for s in searches(p, [6, 15, 40], rng)]
+
+    def hard(self) -> list[list[Search]]:
+        return []
+
     def play(self, rule: str) -> list[Position]:
         if rule not in _BEARS_ON:
             return []

@@ -57,6 +57,8 @@ SKETCHES: dict[str, list[Sketch]] = {
         [[1, 1, -1], 0],
         [[*[1] * 11, -1], 0],
         [after(2, [1, 1, -1]), 0],
+        # With no draw to fall back on, a helpful opponent makes the trap look as good as the win.
+        [[1, -1, -1], [[-1, -1, 1]]],
     ],
     "play.draw": [
         [0, -1],

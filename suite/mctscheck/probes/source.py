@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from mctscheck.cases import Position, Search
 from mctscheck.options import Options
 from mctscheck_spec.table import Table
+from mctscheck_spec.values import ValueModel
 
 SEATS = (1, -1)
 SEEDS = 2**31
@@ -66,6 +67,19 @@ class ProbeSource(ABC):
         """The same searches at one budget after another, which shows single iterations."""
 
     @abstractmethod
+    def long_bandits(self, *, fresh: bool) -> list[Search]:
+        """As `bandits`, at large budgets. No other probe uses the games of the `fresh` ones."""
+
+    @property
+    @abstractmethod
+    def proofs(self) -> list[Search]:
+        """Small games in which no lines meet, at budgets that leave a solver half way through."""
+
+    @abstractmethod
+    def hard(self) -> list[list[Search]]:
+        """Pools of searches in which the weakest sound engine seldom misses the optimal move."""
+
+    @abstractmethod
     def play(self, rule: str) -> list[Position]:
         """Positions that every sound engine solves, and that a break of `rule` spoils."""
 
@@ -83,6 +97,10 @@ class ProbeSource(ABC):
 
     def tied(self) -> list[Search]:
         """Searches in which every choice is a tie, so that any unseeded draw shows."""
+        return []
+
+    def equal_moves(self) -> list[Position]:
+        """Games that are too large to solve, and in which every line is a draw."""
         return []
 
     def faint(self) -> list[Position]:
@@ -116,3 +134,14 @@ def searches(position: Position, budgets: Sequence[int], rng: Random) -> list[Se
 def without_opponent(table: Table) -> Table:
     """The same game with player -1's moves given to player +1."""
     return replace(table, states=tuple(replace(r, player=abs(r.player)) for r in table.states))
+
+
+@lru_cache(maxsize=512)
+def without_draws(table: Table) -> Table:
+    """The same game with each draw lost by whoever starts. A winning move there still wins."""
+    if not any(row.payoff == 0 for row in table.states):
+        return table
+    values = ValueModel(table)
+    lost = values.for_player(values.mover(table.start) or 1, values.least)
+    rows = (replace(row, payoff=lost) if row.payoff == 0 else row for row in table.states)
+    return replace(table, states=tuple(rows))

@@ -51,7 +51,7 @@ def _describe(case: Element, result: RuleResult) -> None:
             _explain(case, "skipped", result.message)
         case "waived":
             _explain(case, "skipped", f"Waived: {result.waiver}")
-        case "warn":
+        case "warn" | "habit":
             # JUnit has no warnings, and a warning does not fail the check.
             _add(case, "system-out").text = explain(result)
 

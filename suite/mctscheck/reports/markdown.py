@@ -10,6 +10,7 @@ from mctscheck.reports.outline import (
     Outline,
     by_budget,
     cause_of,
+    declaration_of,
     finding_of,
     outcome,
     pairs,
@@ -46,8 +47,10 @@ def _parts(outline: Outline) -> Iterator[str]:
         yield from _section("Question", text(question.observed), lead, bullets(readings))
     warnings = [f"{name(r.id)}: {text(r.message)}" for r in outline.having("warn")]
     yield from _section("Warnings", bullets(warnings))
+    habits = [f"{name(r.id)}: {text(r.message)}" for r in outline.having("habit")]
+    yield from _section("Habits", bullets(habits))
     yield from _section("Not checked", bullets(_unchecked(outline)))
-    yield from _section("About the engine", bullets(_habits(outline)))
+    yield from _section("About the engine", bullets(_facts(outline)))
     yield from _section("Optimal moves by budget", *map(_convergence, report.convergence))
     if report.rules:
         rows = (
@@ -77,6 +80,7 @@ def _failure(outline: Outline, result: RuleResult) -> Iterator[str]:
     yield from (block(line) if "\n" in line else text(line) for line in finding.evidence)
     if result.finding:
         yield text(cause_of(finding))
+        yield text(declaration_of(finding))
     if finding.replay:
         yield block(finding.replay)
     if followers := outline.followers(result):
@@ -91,8 +95,8 @@ def _unchecked(outline: Outline) -> Iterator[str]:
         yield f"{name(result.id)} is waived: {text(result.waiver or '')}"
 
 
-def _habits(outline: Outline) -> Iterator[str]:
-    for label, values in outline.habits.items():
+def _facts(outline: Outline) -> Iterator[str]:
+    for label, values in outline.facts.items():
         yield f"**{label}:** {text(pairs(values))}"
 
 

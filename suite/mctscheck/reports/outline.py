@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from mctscheck.questions import Question
 from mctscheck.reports.records import Convergence, Finding, Proof, Rate, Report, RuleResult
 from mctscheck.text import counted
+from mctscheck_spec.needs import Need
 from mctscheck_spec.rules import RULES, SECTIONS
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ OUTCOMES = {
     "question": "in question",
     "error": "not judged",
     "warn": "warned",
+    "habit": "harmless",
     "waived": "waived",
     "pass": "passed",
     "skip": "skipped",
@@ -31,6 +33,7 @@ OUTCOMES = {
 
 
 SYMBOLS = {
+    "habit": "~",
     "fail": "✗",
     "question": "?",
     "error": "?",
@@ -41,16 +44,19 @@ SYMBOLS = {
 }
 """Shown beside the word, so that colour is never the only sign."""
 
+_ADDITIONS = {need.value for need in Need if not need.value.startswith("applies to")}
+
 SUMMARY_HEADINGS = ("Engine", "Verdict", "Pass", "Fail", "Warn", "Skip", "Fix first")
 HEADLINES = {"pass": "Conforms", "fail": "Does not conform", "error": "No verdict"}
 
 
 def outcome(result: RuleResult) -> str:
-    """The status, with questions and waivers set apart. An overruled waiver is a failure."""
+    """The status, with questions, habits and waivers set apart. An overruled waiver fails."""
     if result.question:
         return "question"
-    waived = result.waiver is not None and result.status in ("warn", "skip")
-    return "waived" if waived else result.status
+    if result.waiver is not None and result.status in ("warn", "skip"):
+        return "waived"
+    return "habit" if result.status == "warn" and finding_of(result).habit else result.status
 
 
 def finding_of(result: RuleResult) -> Finding:
@@ -59,6 +65,10 @@ def finding_of(result: RuleResult) -> Finding:
 
 def cause_of(finding: Finding) -> str:
     return NO_CAUSE if finding.cause is None else f"Likely cause: {finding.cause}"
+
+
+def declaration_of(finding: Finding) -> str:
+    return f"Or declare {finding.declaration}." if finding.declaration else ""
 
 
 def pairs(values: Mapping[str, object]) -> str:
@@ -171,6 +181,12 @@ class Outline:
         return ids_by_message(self.having("skip"))
 
     @property
+    def openings(self) -> list[tuple[str, int]]:
+        """What the engine's author could add, with how many rules it would open, the most first."""
+        found = [(m, len(ids)) for m, ids in self.skips.items() if m in _ADDITIONS]
+        return sorted(found, key=lambda pair: -pair[1])
+
+    @property
     def unjudged(self) -> dict[str, list[str]]:
         return ids_by_message(self.having("error"))
 
@@ -189,7 +205,7 @@ class Outline:
         return f"{cases} in {self.report.run.seconds:.1f} s"
 
     @property
-    def habits(self) -> dict[str, Mapping[str, object]]:
+    def facts(self) -> dict[str, Mapping[str, object]]:
         """What is known of the engine, by where it comes from."""
         known: dict[str, Mapping[str, object]] = {
             "Declared": self.report.declared,

@@ -40,6 +40,10 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     """The likely mistake and its mend; None where the evidence does not single one out."""
     cause_id: str | None = None
     """The name of `cause`, which stays the same when its wording changes."""
+    declaration: str | None = None
+    """What to declare if the engine is meant to be like this."""
+    habit: str | None = None
+    """Where this is a harmless difference from the contract: a few words for it."""
     picture: Drawn | None = None
     steps: tuple[str, ...] = ()
     """For a live engine: what was done, in order."""
@@ -86,6 +90,8 @@ class Convergence(Struct, frozen=True):
     """What the comparison suggests: a bug, or too few iterations."""
     extent: str = ""
     """How many positions were played, and how deep they were. `reading` ends with this."""
+    routine: bool = False
+    """It is of the suite's own game, not of the user's. The terminal leaves it out."""
 
 
 class Proof(Struct, frozen=True):

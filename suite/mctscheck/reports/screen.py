@@ -14,6 +14,7 @@ STYLES = {
     "question": "bold magenta",
     "error": "magenta",
     "warn": "yellow",
+    "habit": "cyan",
     "waived": "cyan",
     "skip": "dim",
 }

@@ -35,7 +35,7 @@ The answer is the root's most visited child. Every tie goes to the lowest action
 
 - **must**: an engine that breaks the rule gives wrong or corrupt results, and fails the check.
 - **should**: a convention of this contract, from which sound engines may differ. Breaking it is a
-  warning, and fails only under `--strict`.
+  warning or a harmless habit, and fails only under `--strict`.
 
 A rule is skipped unless the engine meets its [needs](#needs). Its theorems are proved of
 [the model](../docs/proofs.md) by `mctscheck prove`."""

@@ -14,18 +14,17 @@ from mctscheck.reports.outline import (
     Outline,
     by_budget,
     cause_of,
+    declaration_of,
     finding_of,
-    pairs,
     share,
     summary_of,
 )
 from mctscheck.reports.records import Convergence, Report, RuleResult
 from mctscheck.reports.screen import STYLES, Screen
-from mctscheck.text import one_line, printable
+from mctscheck.text import counted, one_line, printable
 
 _MARGIN = 9
-_SKIPS_BESIDE_A_FAILURE = 3
-"""More reasons than this would push the failure off the screen."""
+_MOST_OPENINGS = 2
 
 
 class _Line(NamedTuple):
@@ -54,12 +53,13 @@ def show(report: Report, console: Console | None = None) -> None:
         screen.entry("QUESTION", one_line(question.observed), STYLES["question"], _MARGIN)
         for line in _readings(question, ids):
             screen.entry("", one_line(line), indent=_MARGIN)
-    screen.line()
+    if outline.root_causes or outline.questions:
+        screen.line()
     for label, text, style in _notes(outline):
         screen.entry(label, one_line(text), style, _MARGIN)
     for curve in report.convergence:
-        _show_convergence(screen, curve)
-    screen.line()
+        if not curve.routine:
+            _show_convergence(screen, curve)
     if not report.complete:
         screen.entry("", INCOMPLETE)
     if report.fix_first:
@@ -100,6 +100,8 @@ def _details(result: RuleResult) -> Iterator[_Line]:
         yield from (_Line(row, prose="\n" not in evidence) for row in evidence.split("\n"))
     if result.finding:
         yield _Line(cause_of(finding))
+    if finding.declaration:
+        yield _Line(declaration_of(finding))
     if finding.replay:
         yield _Line(f"Replay: {one_line(finding.replay)}", prose=False)
 
@@ -122,22 +124,31 @@ def _notes(outline: Outline) -> Iterator[tuple[str, str, str]]:
     report = outline.report
     for message, ids in outline.unjudged.items():
         yield "ERROR", f"{', '.join(ids)}: {message}", STYLES["error"]
+    if design := [report.inferred[key] for key in ("selection", "W") if key in report.inferred]:
+        yield (
+            "Design",
+            "; W in ".join(design) if "selection" in report.inferred else f"W in {design[0]}",
+            "bold",
+        )
+    if habits := dict.fromkeys(
+        finding_of(result).habit or "" for result in outline.having("habit")
+    ):
+        yield "Habits", f"It {'; '.join(habits)}.", STYLES["habit"]
     for result in outline.having("warn"):
-        yield "WARN", f"{result.id}: {result.message}", STYLES["warn"]
+        cause = finding_of(result).cause or ""
+        yield "WARN", f"{result.id}: {result.message}. {cause}", STYLES["warn"]
     for result in outline.having("waived"):
         yield "WAIVED", f"{result.id}: {result.waiver}", STYLES["waived"]
-    yield from (("SKIP", text, STYLES["skip"]) for text in _skips(outline))
-    for label, values in outline.habits.items():
-        yield label, pairs(values), "bold"
+    for addition, rules in [] if outline.root_causes else outline.openings[:_MOST_OPENINGS]:
+        yield "More", f"For {counted(rules, 'more rule')}, {addition}", STYLES["skip"]
+    if report.verdict == "error" and not outline.openings:
+        yield from (
+            ("SKIP", f"{', '.join(ids)}: {why}", "")
+            for why, ids in outline.skips.items()
+            if not outline.counts["pass"]
+        )
     if report.theorems:
         yield "Proofs", outline.proofs, "bold"
-
-
-def _skips(outline: Outline) -> list[str]:
-    if outline.root_causes and len(outline.skips) > _SKIPS_BESIDE_A_FAILURE:
-        number = outline.counts["skip"]
-        return [f"{number} rules. A passing run, or --report DIR, says what would open each."]
-    return [f"{', '.join(ids)}: {message}" for message, ids in outline.skips.items()]
 
 
 def _show_convergence(screen: Screen, curve: Convergence) -> None:

@@ -53,15 +53,20 @@ def _total_moved(change: Change) -> bool:
 
 def _one_outcome(line: list[Change], convention: Convention) -> bool:
     """Whether each node of `line` gained the return that its child's gain leads to."""
+    if convention.blend:
+        return True  # A new best value changes all of W at once. tree.values judges that.
     gains = [
         (change.after, total - ((convention.total(change.before) or 0) if change.before else 0))
         for change in line
         if (total := convention.total(change.after)) is not None
+        # A child's first visit also brings its starting sample into view.
+        and not (convention.starts and change.after.n == 1)
     ]
     for (upper, gained), (lower, due) in pairwise(gains):
         # A node between the two has no view, as below chance, so its own gain is not known.
         while lower is not upper and lower.parent:
             due = lower.facts.values.through(lower.parent.state, lower.action, due)
+            due *= convention.discount
             lower = lower.parent
         if abs(gained - due) > 2 * tolerance(line[0].after.n):
             return False

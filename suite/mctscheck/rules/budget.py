@@ -24,15 +24,17 @@ _PAST_THE_RECURSION_LIMIT = 1200
 on_steps("budget.deadline", deadlines)
 
 
-@on_each("budget.iterations", probes.trees, observe.root, observe.budget)
-def iterations(root: ObservedNode, budget: int) -> int:
-    require_budget(root, budget, root.n, root.passed_down)
+@on_each("budget.iterations", probes.trees, observe.root, observe.budget, observe.spare_visits)
+def iterations(root: ObservedNode, budget: int, spare: int = 0) -> int:
+    require_budget(root, budget, root.n, root.passed_down, spare)
     return 1
 
 
-def require_budget(root: ObservedNode, budget: int, at_root: float, passed_down: float) -> None:
+def require_budget(
+    root: ObservedNode, budget: int, at_root: float, passed_down: float, spare: int
+) -> None:
     """`at_root` and `passed_down` are the visits that one search added."""
-    if not within_budget(budget, at_root, passed_down):
+    if not within_budget(budget + spare, at_root, passed_down):
         raise broken(
             f"a budget of {budget} gave the root {at_root:g} visits, and its children "
             f"{passed_down:g}",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from mctscheck.adapters.estimates import legal_priors
 from mctscheck.cases import Search
 from mctscheck.infer.conventions import Convention
 from mctscheck.infer.subject import Subject
-from mctscheck.observe.failures import RuleBroken, Symptom, amending, broken
+from mctscheck.observe.failures import RuleBroken, Symptom, Unjudged, amending, broken
 from mctscheck.observe.trees import ObservedNode
 from mctscheck.observe.trials import Misses, require_no_misses
 from mctscheck.probes import advised
@@ -70,19 +71,65 @@ def _misses_of_the_favourite(subject: Subject, probe: Search) -> Misses | None:
         raise broken(str(error), symptom, details=details, position=probe.position) from None
 
 
-def _with_and_without_illegal_priors(subject: Subject, probe: Search) -> list[ObservedNode]:
-    position, habits = probe.position, subject.habits
-    if not (advised.weighs_illegal_actions(position) and habits.shows_tree and habits.repeats):
-        return []
-    clean = advised.with_root_priors(position, legal_priors(position.table, position.row))
-    return observe.roots(subject, [probe, replace(probe, position=clean)])
+on_each("evaluator.prior", _advised_games, _misses_of_the_favourite, shrinks=False)(
+    require_no_misses
+)
 
 
-def _first_descents(subject: Subject, probe: Search) -> list[tuple[ObservedNode, int]]:
-    """The child of each search that descended once, beside the action with nearly all the prior."""
-    favourite, prior = _favourite(probe)
-    if prior <= 0.9 or not subject.habits.shows_tree:
-        return []
+def _with_illegal_weight(subject: Subject) -> list[Search]:
+    return [s for s in _advised_games(subject) if advised.weighs_illegal_actions(s.position)]
+
+
+def _with_no_legal_weight(subject: Subject) -> list[Search]:
+    return probes.to_solve(subject, "no weight", advised.with_no_legal_weight(subject.built))
+
+
+def _beside_clean_priors(rule: str, subject: Subject, probe: Search) -> list[ObservedNode]:
+    """The tree of `probe`, and that of the same search with the priors that it should have used."""
+    position = probe.position
+    if subject.habits.noisy_root or not subject.habits.repeats:
+        raise Unjudged("applies to engines without noise, whose seed fixes the result")
+    priors = legal_priors(position.table, position.row)
+    weights = priors if any(priors.values()) else dict.fromkeys(priors, 1 / len(priors))
+    clean = replace(probe, position=advised.with_root_priors(position, weights))
+    root = subject.observer.run(probe, edge=rule).root
+    return [root, subject.observer.root(clean)] if root else []
+
+
+def _require_same_visits(twins: list[ObservedNode], given: str, clean: str) -> int:
+    most = [max((child.n for child in root.visited), default=0) for root in twins]
+    if twins and abs(most[0] - most[1]) > _ROUNDING_VISITS:
+        summary = f"{given} the favourite got {most[0]:g} visits, and {clean} {most[1]:g}"
+        raise broken(summary, node=twins[0])
+    return bool(twins)
+
+
+@on_each(
+    "evaluator.normalised",
+    _with_illegal_weight,
+    partial(_beside_clean_priors, "evaluator.normalised"),
+    shrinks=False,
+)
+def normalised(twins: list[ObservedNode]) -> int:
+    return _require_same_visits(twins, "with weight on illegal actions", "without it")
+
+
+@on_each(
+    "evaluator.no-weight",
+    _with_no_legal_weight,
+    partial(_beside_clean_priors, "evaluator.no-weight"),
+    shrinks=False,
+)
+def no_weight(twins: list[ObservedNode]) -> int:
+    return _require_same_visits(twins, "with no weight on any legal action", "with even priors")
+
+
+def _with_one_favourite(subject: Subject) -> list[Search]:
+    return [probe for probe in _advised_games(subject) if _favourite(probe)[1] > 0.9]
+
+
+def _first_descents(subject: Subject, probe: Search) -> list[ObservedNode]:
+    """The root's child, in each search that descended once."""
     later = subject.observer.root(replace(probe, iterations=8))
     if len(later.visited) == len(later.actions):
         return []  # It tries every move once, in an order of its own.
@@ -91,37 +138,23 @@ def _first_descents(subject: Subject, probe: Search) -> list[tuple[ObservedNode,
         with suppress(RuleBroken):  # move.fallback reports trouble at tiny budgets.
             tiny = replace(probe, iterations=iterations)
             root = subject.observer.run(tiny, edge="move.fallback").root
-            found += [(root.visited[0], favourite)] if root and root.passed_down == 1 else []
+            found += root.visited if root and root.passed_down == 1 else []
     return found
 
 
 @on_each(
-    "evaluator.prior",
-    _advised_games,
-    _misses_of_the_favourite,
-    _with_and_without_illegal_priors,
+    "evaluator.first-descent",
+    _with_one_favourite,
     _first_descents,
+    lambda _, probe: _favourite(probe)[0],
     shrinks=False,
 )
-def prior(
-    misses: Misses | None, twins: list[ObservedNode], descents: list[tuple[ObservedNode, int]]
-) -> int:
-    require_no_misses(misses)
-    if twins:
-        given, masked = (max((child.n for child in root.visited), default=0) for root in twins)
-        if abs(given - masked) > _ROUNDING_VISITS:
-            raise broken(
-                f"with weight on illegal actions the favourite got {given:g} visits, and without "
-                f"it {masked:g}",
-                Symptom.ILLEGAL_PRIORS_SHIFT_VISITS,
-                node=twins[0],
-            )
-    for child, favourite in descents:
+def first_descent(children: list[ObservedNode], favourite: int) -> int:
+    for child in children:
         if child.action != favourite:
-            raise broken(
+            summary = (
                 f"the first descent took {child.action}, though nearly all the prior is on "
-                f"{favourite}",
-                Symptom.FIRST_DESCENT_IGNORES_PRIORS,
-                node=child,
+                f"{favourite}"
             )
-    return 1
+            raise broken(summary, node=child)
+    return bool(children)

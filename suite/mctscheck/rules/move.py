@@ -7,7 +7,7 @@ from mctscheck.cases import Search
 from mctscheck.infer.conventions import Convention, means
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.answers import Answer
-from mctscheck.observe.failures import broken
+from mctscheck.observe.failures import Symptom, broken
 from mctscheck.observe.reading import require_legal
 from mctscheck.observe.trees import ObservedNode
 from mctscheck.rules import observe, probes
@@ -45,10 +45,13 @@ def terminal(answer: Answer) -> int:
 
 
 def _tiny_budgets(subject: Subject) -> Iterator[Search]:
-    for search in subject.probes.survey[:2] + subject.probes.noisy(2):
+    """A budget of 0 comes last: another legal move there is harmless, and must hide no crash."""
+    searches = subject.probes.survey[:2] + subject.probes.noisy(2)
+    for search in searches:
         width = len(search.position.actions)
-        for iterations in (n for n in range(width + 1) if n < _FEW or n >= width - 1):
+        for iterations in (n for n in range(1, width + 1) if n < _FEW or n >= width - 1):
             yield Search(search.position, iterations, search.seed)
+    yield from (Search(search.position, 0, search.seed) for search in searches)
 
 
 def _hasty_answer(subject: Subject, search: Search) -> Answer:
@@ -61,7 +64,8 @@ def fallback(answer: Answer, budget: int) -> int:
     if answer.action not in (actions if budget else actions[:1]):
         wanted = f"one of {actions}" if budget else f"the lowest action, {actions[0]}"
         summary = f"a budget of {budget} gave {answer.action}, not {wanted}"
-        raise broken(summary, position=answer.position)
+        symptom = Symptom.ANOTHER_FALLBACK if answer.action in actions else Symptom.PLAIN
+        raise broken(summary, symptom, position=answer.position)
     return 1
 
 
@@ -69,7 +73,7 @@ def _varied(subject: Subject) -> list[Search]:
     return subject.probes.sweeps + subject.probes.trees
 
 
-@on_each("move.final", _varied, observe.root, observe.move, observe.conventions_if_any)
+@on_each("move.final", _varied, observe.root, observe.move, observe.conventions)
 def final(root: ObservedNode, action: int | None, conventions: Sequence[Convention]) -> int:
     """The move must be optimal, or lead the moves that do not lose, by visits or by mean."""
     chosen = root.child(action)

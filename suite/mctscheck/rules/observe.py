@@ -3,14 +3,15 @@
 from collections.abc import Collection, Sequence
 
 from mctscheck.cases import Search
-from mctscheck.infer.conventions import CONVENTIONS, Convention
+from mctscheck.infer.conventions import SUMS, Convention
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.answers import Answer
-from mctscheck.observe.failures import Unjudged
 from mctscheck.observe.tree_diff import Change
 from mctscheck.observe.trees import ObservedNode
 from mctscheck.observe.trials import Misses
 from mctscheck.probes.facts import facts_of
+
+_LARGEST_BATCH = 256
 
 
 def answer(subject: Subject, search: Search) -> Answer:
@@ -38,20 +39,18 @@ def next_iteration(subject: Subject, search: Search) -> Change | None:
 
 
 def conventions(subject: Subject, _: object = None) -> list[Convention]:
-    """Those in which the engine was found to keep W; none if it shows no W."""
-    if subject.habits.shows_totals and not subject.habits.conventions:
-        raise Unjudged("no view and scale fits W", blocked_by="tree.values")
+    """Those in which the engine was found to keep W; none if it shows no W, or if none fits."""
     return subject.habits.conventions
 
 
-def conventions_if_any(subject: Subject, _: object = None) -> list[Convention]:
-    """As `conventions`, for a judge that can tell much without W."""
-    return subject.habits.conventions
+def spare_visits(subject: Subject, _: object = None) -> int:
+    """How many visits a batch may add beyond what one leaf at a time would."""
+    return _LARGEST_BATCH if subject.habits.batches else 0
 
 
 def possible_conventions(subject: Subject, _: object = None) -> Sequence[Convention]:
     """As `conventions`; where none was found, any is allowed."""
-    return subject.habits.conventions or CONVENTIONS
+    return subject.habits.conventions or SUMS
 
 
 def misses(

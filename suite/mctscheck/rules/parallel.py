@@ -8,17 +8,20 @@ from msgspec.structs import replace
 
 from mctscheck.cases import Position, Search
 from mctscheck.infer.conventions import Convention
+from mctscheck.infer.habits import unevenness
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.failures import Symptom, Unjudged, amending, broken
 from mctscheck.observe.trees import ObservedNode
-from mctscheck.probes.source import SEATS, SEEDS
+from mctscheck.probes.source import SEATS, SEEDS, searches
 from mctscheck.rules import observe
 from mctscheck.rules.budget import require_budget
-from mctscheck.rules.registry import on_each
+from mctscheck.rules.registry import on_each, on_groups
 from mctscheck.rules.tree import counts, require_values
 from mctscheck_spec.build import from_sketch
 from mctscheck_spec.needs import Need
 from mctscheck_spec.table import Table
+
+_SMALLEST_PILE = 4
 
 
 def _level_games(subject: Subject) -> Iterator[Search]:
@@ -60,19 +63,51 @@ def _interleaved(subject: Subject, search: Search) -> list[ObservedNode]:
     _interleaved,
     observe.budget,
     observe.possible_conventions,
+    observe.spare_visits,
     shrinks=False,
 )
-def settled(roots: list[ObservedNode], budget: int, conventions: Sequence[Convention]) -> int:
+def settled(
+    roots: list[ObservedNode], budget: int, conventions: Sequence[Convention], spare: int
+) -> int:
     root, *swapped = roots
     with amending(symptom=Symptom.PLAIN):
-        counts(root)
+        counts(root, spare)
         require_values([root], conventions)
     with amending(symptom=Symptom.OVER_BUDGET_IN_PARALLEL):
-        require_budget(root, budget, root.n, root.passed_down)
+        require_budget(root, budget, root.n, root.passed_down, spare)
     if any(_visits(other) != _visits(root) for other in swapped):
         summary = "on a game of draws, the visits spread differently once the seats are swapped"
         raise broken(summary, Symptom.SEATS_SPREAD_UNEQUALLY, node=root)
     return 1
+
+
+def _wide_and_level(subject: Subject) -> Iterator[list[Search]]:
+    """The moves that are counted lie two plies down, where no noise reaches."""
+    built = subject.built
+    rng = built.rng("spread")
+    for seat in SEATS:
+        position = Position(from_sketch([[built.arms(0, 0, 0, 0)] for _ in range(2)], seat, rng))
+        yield searches(position, range(264, 328, 8), rng)
+
+
+def _trees_of_one_thread(subject: Subject, probes: Sequence[Search]) -> list[ObservedNode]:
+    threads: set[int] = set()
+    subject.observer.run(probes[0], hook=lambda *_: threads.add(threading.get_ident()))
+    if len(threads) != 1:
+        raise Unjudged("applies to batches on one thread, whose game calls can be seen")
+    return observe.roots(subject, probes)
+
+
+@on_groups("parallel.spread", _wide_and_level, _trees_of_one_thread, shrinks=False)
+def spread(roots: list[ObservedNode]) -> int:
+    """Equal moves take turns. If they do so a whole batch at a time, their visits lie far apart."""
+    nodes = [node for root in roots for node in root.walk() if len(node.path) == 2 and node.visited]
+    piled = [node for node in nodes if unevenness(node) >= _SMALLEST_PILE]
+    if len(piled) > len(nodes) / 2:
+        visits = ", ".join(f"{child.n:g}" for child in piled[0].visited)
+        summary = f"equal moves got {visits} visits, and were as uneven at most other budgets"
+        raise broken(summary, node=piled[0])
+    return len(nodes)
 
 
 def _visits(root: ObservedNode) -> dict[tuple[int, ...], float]:

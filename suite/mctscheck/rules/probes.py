@@ -20,7 +20,12 @@ def sweeps(subject: Subject) -> list[Search]:
     return subject.probes.sweeps
 
 
+def proofs(subject: Subject) -> list[Search]:
+    return subject.probes.proofs
+
+
 def to_solve(subject: Subject, purpose: str, positions: Iterable[Position]) -> list[Search]:
     """A search of each position, at the first budget at which an optimal move is asked for."""
     rng = subject.probes.rng(f"{purpose} seeds")
-    return [Search(position, BUDGET, rng.randrange(SEEDS)) for position in positions]
+    searches = (Search(position, BUDGET, rng.randrange(SEEDS)) for position in positions)
+    return list(map(subject.observer.as_played, searches))

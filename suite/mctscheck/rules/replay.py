@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from mctscheck.cases import Search
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.answers import Digest
-from mctscheck.observe.failures import Symptom, broken
+from mctscheck.observe.failures import Failure, RuleBroken, Symptom, broken
 from mctscheck.probes import dealt
 from mctscheck.probes.facts import facts_of
 from mctscheck.probes.source import SEEDS
@@ -18,6 +18,7 @@ from mctscheck.rules.registry import on_all, on_groups
 _EASY_SEARCHES = 12
 _EASY_BUDGET = 30
 _HEAVY_BUDGET = 300
+_REPEATS = 2
 
 
 def _sensitive(subject: Subject) -> list[Search]:
@@ -72,10 +73,45 @@ class History(NamedTuple):
 
 
 def _first_in_a_process(subject: Subject) -> Iterator[list[Search]]:
-    yield _easy_then_sensitive(subject)
+    try:
+        searches = _easy_then_sensitive(subject)
+    except RuleBroken as error:
+        # Choosing those searches takes others, and a leak can already spoil these.
+        searches = [
+            *subject.probes.survey,
+            *(error.failure.case.searches if error.failure.case else ()),
+        ]
+    yield searches
     # Bounds that outlive a search show only on payoffs smaller than any seen before.
     if "graded" in subject.declared.supports and (faint := subject.probes.faint()):
         yield [Search(position, _HEAVY_BUDGET, 0) for position in faint]
+
+
+def _history_or_trouble(subject: Subject, searches: Sequence[Search]) -> History | Failure:
+    """Trouble that a search meets only after others is a leak, whatever rule it breaks."""
+    try:
+        return _history(subject, searches)
+    except RuleBroken as error:
+        troubled = error.failure.case.searches if error.failure.case else ()
+        earlier = [*_unrelated(subject, searches), *searches]
+        # Repeating both runs rules out an engine that ignores its seed and goes wrong by chance.
+        alone = (_trouble(subject, troubled) for _ in range(_REPEATS))
+        later = (_trouble(subject, [*earlier, *troubled]) for _ in range(_REPEATS))
+        if not troubled or any(alone) or not (first := next(later)) or first.case is None:
+            raise
+        if any(not other or other.case != first.case for other in later):
+            raise
+        if _trouble(subject, first.case.searches):
+            raise
+        return first
+
+
+def _trouble(subject: Subject, searches: Sequence[Search]) -> Failure | None:
+    try:
+        subject.harness.host.afresh(list(map(subject.observer.as_played, searches)), hash_seed=1)
+    except RuleBroken as error:
+        return error.failure
+    return None
 
 
 def _history(subject: Subject, searches: Sequence[Search]) -> History:
@@ -98,8 +134,11 @@ def _history(subject: Subject, searches: Sequence[Search]) -> History:
     return History(searches[0], clean, later, enough, luck_is_ruled_out)
 
 
-@on_groups("replay.isolated", _first_in_a_process, _history, shrinks=False)
-def isolated(history: History) -> int:
+@on_groups("replay.isolated", _first_in_a_process, _history_or_trouble, shrinks=False)
+def isolated(history: History | Failure) -> int:
+    if isinstance(history, Failure):
+        summary = "a search that is sound in a new process goes wrong after other searches"
+        raise broken(summary, details=(f"There, {history.summary}.", *history.details))
     easy, clean, later = history[:3]
     if clean[0].visits <= easy.iterations and later[0].visits > easy.iterations + _HEAVY_BUDGET / 2:
         summary = (

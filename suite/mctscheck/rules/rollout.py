@@ -89,7 +89,7 @@ def _playouts(subject: Subject, search: Search) -> list[Playouts]:
     return runs
 
 
-@on_each("rollout.uniform", _playout_games, _playouts, observe.conventions_if_any, shrinks=False)
+@on_each("rollout.uniform", _playout_games, _playouts, observe.conventions, shrinks=False)
 def uniform(runs: list[Playouts], conventions: Sequence[Convention]) -> int:
     ends = [end for run in runs for end in run.ends or ()]
     picks = [pick for run in runs for pick in run.picks]

@@ -1,159 +1,110 @@
 """select.*: how the descent chooses among children."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from mctscheck.cases import Search
-from mctscheck.infer.choices import Arm, Choice, Fit, Score, fit, from_counts, from_step
-from mctscheck.infer.conventions import Convention, means
+from mctscheck.infer.choices import Choice
+from mctscheck.infer.formulas import Family, fit, plain
+from mctscheck.infer.habits import repeated_too_soon
+from mctscheck.infer.selection import Claim, Selection, contradiction, sound_design
 from mctscheck.infer.subject import Subject
-from mctscheck.observe.failures import Failure, RuleBroken, broken
-from mctscheck.observe.tree_diff import Change
+from mctscheck.observe.failures import Failure, RuleBroken, Unjudged, broken
 from mctscheck.observe.trees import ObservedNode
+from mctscheck.observe.trials import BUDGET, RAISES
 from mctscheck.rules import observe, probes
 from mctscheck.rules.registry import on_all, on_each
-
-# A declared 1.41 stands for the square root of 2.
-_DECLARED_WITHIN = 1.01
-# Beyond this, a second search costs more than its one further choice tells.
-_LARGEST_STEPPED = 120
 
 
 @dataclass(frozen=True, kw_only=True)
 class UnexplainedChoices(Failure):
-    choices: tuple[Choice, ...]
-    declared: tuple[float, ...] = ()
-    """Where another c would explain them: the declared c, on -1..1, for each possible scale."""
+    selection: Selection
+    """What does explain the choices, if anything."""
+    family: Family
+    """The one that should have."""
 
 
-@on_each("select.untried-first", probes.bandits, observe.root)
+def _level_games(subject: Subject) -> Iterator[Search]:
+    return (Search(position, BUDGET, 0) for position in subject.probes.level())
+
+
+def _starved(root: ObservedNode) -> ObservedNode | None:
+    """A child that is chosen again and again, at a much visited node, beside an untried action."""
+    return repeated_too_soon([node for node in root.walk() if node.n >= root.n / 4])
+
+
+def _tree_after_enough_iterations(subject: Subject, search: Search) -> ObservedNode:
+    for factor in (1, *RAISES):
+        root = subject.observer.root(replace(search, iterations=search.iterations * factor))
+        if not _starved(root):
+            break
+    return root
+
+
+@on_each("select.untried-first", _level_games, _tree_after_enough_iterations, shrinks=False)
 def untried_first(root: ObservedNode) -> int:
-    judged = 0
-    for node in root.walk():
-        repeated = next((c for c in node.children or () if c.n >= 2 and not c.provable), None)
-        if repeated is None or node.provable or not node.mover:
-            continue
-        judged = 1
-        if untried := set(node.actions) - {child.action for child in node.visited}:
-            raise broken(
-                f"{node.name} chose action {repeated.action} {repeated.n:g} times and never "
-                f"tried {min(untried)}",
-                node=repeated,
-            )
-    return judged
+    require_tried(_starved(root))
+    return bool(root.visited)
 
 
-def _bandits_and_sweeps(subject: Subject) -> list[Search]:
-    return subject.probes.bandits + (subject.probes.sweeps if subject.habits.extends else [])
-
-
-def _choices(subject: Subject, searches: Sequence[Search]) -> list[list[Choice]]:
-    observed = []
-    for search in searches:
-        observed.append(list(from_counts(subject.observer.root(search))))
-        stepped = subject.habits.extends and search.iterations <= _LARGEST_STEPPED
-        if stepped and (step := subject.observer.next_iteration(search)):
-            observed[-1] += from_step(step, next(iter(subject.habits.conventions), None))
-    return observed
-
-
-def inferred_c(subject: Subject) -> str | None:
-    """The range of c on the engine's own scale, or on -1..1 if it shows none."""
-    roots = observe.roots(subject, subject.probes.bandits)
-    found = fit(choice for root in roots for choice in from_counts(root))
-    if not found.possible or found.floor is None or found.ceiling is None:
-        return None
-    scale = _scales(subject.habits.conventions)[0]
-    return f"{found.least * scale:.3g} to {found.greatest * scale:.3g}"
-
-
-@on_all(
-    "select.formula",
-    _bandits_and_sweeps,
-    _choices,
-    observe.conventions_if_any,
-    lambda s, _: s.declared.c,
-)
-def formula(
-    observed: list[list[Choice]], conventions: Sequence[Convention], c: float | None
-) -> int:
-    choices = tuple(choice for each in observed for choice in each)
-    found, scales = fit(choices), _scales(conventions)
-    if not found.possible:
-        raise _unexplained("no positive c explains the choices", choices, found, scales[0])
-    declared = tuple(c / scale for scale in scales) if c else ()
-    if c and not allows(found, declared):
-        too_large = declared[0] > found.greatest
-        bound = found._replace(floor=None) if too_large else found._replace(ceiling=None)
-        summary = f"the declared c={c:.4g} does not explain the choices"
-        raise _unexplained(summary, choices, bound, scales[0]).amended(declared=declared)
-    return sum(map(bool, observed))
-
-
-def allows(found: Fit, declared: Sequence[float]) -> bool:
-    return found.possible and any(
-        found.least / _DECLARED_WITHIN <= c <= found.greatest * _DECLARED_WITHIN for c in declared
-    )
-
-
-def _scales(conventions: Sequence[Convention]) -> list[float]:
-    """What turns a c on -1..1 into the engine's own."""
-    return [1.0 if each.scale == "-1..1" else 0.5 for each in conventions] or [1.0, 0.5]
-
-
-def _unexplained(summary: str, choices: Sequence[Choice], found: Fit, scale: float) -> RuleBroken:
-    lines = []
-    if found.ceiling:
-        need = f"needs c <= {found.greatest * scale:.3g}"
-        lines.append(f"{found.ceiling}, which {need if found.greatest > 0.02 else 'no c allows'}")
-    if found.floor and found.greatest > 0.02:
-        lines.append(f"{found.floor}, which needs c >= {found.least * scale:.3g}")
-    choice = found.ceiling or found.floor
-    node = choice.node.child(choice.taken.action) if choice else None
-    details = tuple(f"{line[0].upper()}{line[1:]}." for line in lines)
-    return RuleBroken(
-        UnexplainedChoices(summary, details=details, node=node, choices=tuple(choices))
-    )
-
-
-def _steps(subject: Subject, searches: Sequence[Search]) -> list[Change]:
-    return list(filter(None, map(subject.observer.next_iteration, searches)))
-
-
-@on_all("select.puct", probes.sweeps, _steps, observe.conventions)
-def puct(steps: list[Change], conventions: Sequence[Convention]) -> int:
-    observed = [list(_puct_choices(step, conventions[0])) for step in steps if conventions]
-    choices = [choice for each in observed for choice in each]
-
-    def starting_at(start: float) -> Score:
-        return lambda _, arm, parent: (
-            arm.mean if arm.visits else start,
-            arm.prior * math.sqrt(parent) / (1 + arm.visits),
+def require_tried(repeated: ObservedNode | None) -> None:
+    if repeated and (node := repeated.parent):
+        untried = set(node.actions) - {child.action for child in node.visited}
+        raise broken(
+            f"{node.name} chose action {repeated.action} {repeated.n:g} times and never "
+            f"tried {min(untried)}",
+            node=repeated,
         )
 
-    starts = sorted([step / 20 for step in range(-20, 21)] + [-1e6, 1e6], key=abs)
-    if not any(fit(choices, starting_at(start)).possible for start in starts):
-        summary = "no c and no starting value explain the choices"
-        raise _unexplained(summary, choices, fit(choices, starting_at(0)), _scales(conventions)[0])
-    return sum(map(bool, observed))
+
+def _telling_searches(subject: Subject) -> list[Search]:
+    return subject.design.searches
 
 
-def _puct_choices(step: Change, convention: Convention) -> Iterator[Choice]:
-    for parent, child in pairwise(step.path()):
-        node = parent.before
-        if node is None or not node.visited or any(c.provable for c in parent.after.visited):
-            continue
-        known = means(node, convention)
-        visits = {each.action: each.n for each in node.visited}
-        arms = {
-            action: Arm(action, known.get(action, 0.0), visits.get(action, 0), prior)
-            for action, prior in node.facts.priors(node.state).items()
-        }
-        taken = arms.pop(child.after.action)
-        for passed in arms.values():
-            yield Choice(node, taken, passed, (max(0, node.passed_down - 1), node.n + 1))
+def _choices(subject: Subject, searches: Sequence[Search]) -> list[Choice]:
+    selection = subject.design.selection
+    if subject.habits.batches and not (selection.design or selection.mistakes):
+        raise Unjudged("applies to one leaf at a time, or to batches that blur the choices less")
+    if not (choices := subject.design.choices(searches)):
+        raise Unjudged("use the seed, so that a larger budget continues the search of a smaller")
+    return choices
+
+
+def _expected(subject: Subject, _: object) -> tuple[Claim, Selection]:
+    return subject.design.claim, subject.design.selection
+
+
+@on_all("select.formula", _telling_searches, _choices, _expected)
+def formula(choices: list[Choice], expected: tuple[Claim, Selection]) -> int:
+    return _require_family("uct", choices, *expected)
+
+
+@on_all("select.puct", _telling_searches, _choices, _expected)
+def puct(choices: list[Choice], expected: tuple[Claim, Selection]) -> int:
+    return _require_family("puct", choices, *expected)
+
+
+def _require_family(family: Family, choices: list[Choice], claim: Claim, known: Selection) -> int:
+    if sound_design(choices, [family], claim):
+        return len({choice.node.tree for choice in choices})
+    found = fit(choices, plain(family))
+    summary = f"no sound form of {family.upper()} explains the choices"
+    if found.possible and claim.c:
+        summary = f"the declared c={claim.c:.4g} does not explain the choices"
+        found = found._replace(floor=None) if claim.c > found.greatest else found
+    choice = found.ceiling or found.floor
+    raise RuleBroken(
+        UnexplainedChoices(
+            summary,
+            details=contradiction(found),
+            node=choice.node.child(choice.taken.action) if choice else None,
+            selection=known,
+            family=family,
+        )
+    )
 
 
 @on_each("select.ties", probes.bandits, observe.root)

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mctscheck.cases import Search, Step
+from mctscheck.infer.backups import fitting_conventions
 from mctscheck.infer.conventions import (
     CONTRACT,
-    CONVENTIONS,
+    SUMS,
     Convention,
     Misfit,
     nearest,
@@ -44,14 +45,14 @@ def shape(root: ObservedNode) -> int:
     return bool(root.children)
 
 
-@on_each("tree.counts", probes.trees, observe.root)
-def counts(root: ObservedNode) -> int:
+@on_each("tree.counts", probes.trees, observe.root, observe.spare_visits)
+def counts(root: ObservedNode, spare: int = 0) -> int:
     for node in root.walk():
         # Some engines do not count the root's first visit.
         if node.own < -(node is root) - _ROUNDING:
             summary = f"{node.name} has N={node.n:g}, but its children have {node.passed_down:g}"
             raise broken(summary, Symptom.FEWER_VISITS_THAN_CHILDREN, node=node)
-        if node.children and node.own > FEW_SAMPLES and not node.provable:
+        if node.children and node.own > FEW_SAMPLES + spare and not node.provable:
             summary = (
                 f"{node.name} has N={node.n:g}, but its children have only {node.passed_down:g}"
             )
@@ -61,7 +62,7 @@ def counts(root: ObservedNode) -> int:
 
 @on_all("tree.values", probes.trees, observe.roots)
 def values(roots: Sequence[ObservedNode]) -> int:
-    require_values(roots, CONVENTIONS)
+    require_values(roots, fitting_conventions(with_totals(roots)) or SUMS)
     return len(roots)
 
 
@@ -79,7 +80,7 @@ def require_values(roots: Iterable[ObservedNode], among: Sequence[Convention]) -
     raise RuleBroken(
         WrongTotals(
             str(misfits[0]),
-            details=(f"No view and scale fits every node. The nearest is {convention}.",),
+            details=(f"No way of keeping W fits every node. The nearest is {convention}.",),
             node=misfits[0].node,
             convention=convention,
             misfits=tuple(misfits),
@@ -136,7 +137,7 @@ def growth(root: ObservedNode, budget: int) -> int:
     return 1
 
 
-@on_each("tree.root-view", probes.trees, observe.root, observe.conventions_if_any)
+@on_each("tree.root-view", probes.trees, observe.root, observe.conventions)
 def root_view(root: ObservedNode, kept: Sequence[Convention]) -> int:
     if misfits := CONTRACT.misfits(reversed(root.walk())):
         summary = f"W takes {kept[0]}" if kept and CONTRACT not in kept else str(misfits[0])

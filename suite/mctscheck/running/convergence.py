@@ -24,8 +24,8 @@ from mctscheck_spec.games import load_game
 from mctscheck_spec.table import Table
 
 _DEFAULT_GAME = "stones:10"
-_BUDGETS = (10, 30, 100, 300)
-_NAMED_BUDGETS = (*_BUDGETS, 1000)
+_BUDGETS = (10, 30, 100)
+_NAMED_BUDGETS = (*_BUDGETS, 300, 1000)
 _TRIALS, _NAMED_TRIALS = 20, 60
 _LINES = 6
 _MOST_STATES = 3000
@@ -64,7 +64,8 @@ def compare(subject: Subject) -> Convergence:
     depth = " to ".join(map(str, dict.fromkeys((heights[0], heights[-1]))))
     extent = f"It played {counted(len(positions), 'position')}, {depth} plies from the end."
     said = reading(engine, reference, samples=subject.declared.samples, tells_signs=tells_signs)
-    return Convergence(name, engine, reference, f"{said} {extent}", extent)
+    routine = not (subject.options.game or subject.declared.game)
+    return Convergence(name, engine, reference, f"{said} {extent}", extent, routine)
 
 
 def reading(

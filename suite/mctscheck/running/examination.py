@@ -34,7 +34,6 @@ Progress = Callable[[int, int], None]
 """Told the tasks done, and their number so far."""
 
 INTERRUPTED = "the run was interrupted"
-_DEFAULTS = {("selection", "uct")}
 _SHARES = {"quick": 1, "full": 2, "deep": 20}
 
 
@@ -130,8 +129,13 @@ class Examination:
             smallest = (outcome and outcome.failure) or found
             if smallest.rule == found.rule:
                 # The larger case had more evidence to tell the cause by.
-                told = found.finding if found.finding.cause else smallest.finding
-                finding = replace(smallest.finding, cause=told.cause, cause_id=told.cause_id)
+                told = found.finding
+                finding = replace(
+                    smallest.finding,
+                    cause=told.cause,
+                    cause_id=told.cause_id,
+                    declaration=told.declaration,
+                )
                 shrunk[found.rule] = replace(found, finding=finding)
             elif smallest.rule not in broken:
                 shrunk[smallest.rule] = smallest
@@ -187,5 +191,5 @@ def _in_words(declared: Declarations) -> dict[str, str]:
             return ", ".join(sorted(value))
         return f"{value:.4g}" if isinstance(value, float) else str(value)
 
-    given = {name: words(value) for name, value in msgspec.to_builtins(declared).items() if value}
-    return {name: value for name, value in given.items() if (name, value) not in _DEFAULTS}
+    given = msgspec.to_builtins(declared).items()
+    return {name: words(value) for name, value in given if value or value is False}

@@ -32,7 +32,8 @@ def diagnosed(failure: Failure, *, final: bool = False) -> RuleFailure:
     position = node.tree.position if node else failure.position
     marked = node.path if node else None if failure.move is None else (failure.move,)
     details = (*failure.details, *diagnosis.details)
-    cause = causes()[diagnosis.cause].text if diagnosis.cause else None
+    named = causes().get(diagnosis.cause or "")
+    cause = named.text if named else None
     silent = False
     if isinstance(failure, ProcessFailure):
         cause, silent = failure.mend, failure.silent
@@ -46,6 +47,8 @@ def diagnosed(failure: Failure, *, final: bool = False) -> RuleFailure:
         details,
         cause,
         diagnosis.cause,
+        diagnosis.declaration or (named.declaration if named else None),
+        named.habit if named else None,
         draw(position, node.tree.root if node else None, marked) if position else None,
         failure.story,
         failure.case if failure.case and failure.case.searches else None,

@@ -30,7 +30,7 @@ def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
 
                 drive(subject, share, cases, broken)
             case Survey():
-                outcome = Outcome(inferred=_survey(subject))
+                outcome = Outcome(inferred=subject.design.describe() | subject.habits.describe())
             case Compare():
                 from mctscheck.running.convergence import compare
 
@@ -65,12 +65,3 @@ def _judge_rule(subject: Subject, rule: str, cases: Counter[str]) -> None:
             skipped = reason
     if skipped and not cases[rule]:
         raise skipped
-
-
-def _survey(subject: Subject) -> dict[str, str]:
-    from mctscheck.rules.select import inferred_c
-
-    inferred = subject.habits.describe()
-    if not subject.lacks(RULES["select.formula"].needs) and (c := inferred_c(subject)):
-        inferred["c"] = c
-    return inferred

@@ -9,6 +9,7 @@ from mctscheck.diagnose.causes import Diagnosis
 from mctscheck.diagnose.order import root_causes_first
 from mctscheck.observe.statistics import FALSE_ALARM_BOUND
 from mctscheck.options import Options
+from mctscheck.reports.outline import outcome
 from mctscheck.reports.records import Finding, RuleResult, Verdict
 from mctscheck.running.tasks import Judge, Outcome, RuleFailure, Task
 from mctscheck.text import counted
@@ -29,9 +30,9 @@ def rule_results(
     """A result for each rule that was selected or broken, and the rule to fix first."""
     cases: Counter[str] = Counter()
     effects: Counter[str] = Counter()
-    for outcome in outcomes.values():
-        cases.update(outcome.cases)
-        effects.update(outcome.effects)
+    for done in outcomes.values():
+        cases.update(done.cases)
+        effects.update(done.effects)
     results = {}
     for rule in RULES.values():
         if rule.id in selected or rule.id in broken:
@@ -63,7 +64,7 @@ def rule_results(
 
 def risk_of(outcomes: Mapping[Task, Outcome]) -> float:
     """The chance that any statistical test of these tasks accuses a sound engine."""
-    return sum(outcome.risk for outcome in outcomes.values())
+    return sum(done.risk for done in outcomes.values())
 
 
 def _judged(
@@ -139,5 +140,6 @@ def verdict_of(
         return "error", f"No verdict: {counted(counts['error'], 'rule')} could not be judged."
     if not counts["pass"] + counts["warn"]:
         return "error", "No verdict: none of the selected rules could run on this engine."
-    warnings = f", with {counted(counts['warn'], 'warning')}" if counts["warn"] else ""
+    warned = sum(outcome(result) == "warn" for result in results)
+    warnings = f", with {counted(warned, 'warning')}" if warned else ""
     return "pass", f"The engine conforms{warnings}{extent}."

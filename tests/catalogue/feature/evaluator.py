@@ -97,13 +97,15 @@ class IgnoresPriors(Guided):
         return dict.fromkeys(actions, 1 / len(actions))
 
 
-@faulty("evaluator.prior", "On a node's first descent sqrt(0) erases the priors.", "select.puct")
+@faulty(
+    "evaluator.first-descent", "On a node's first descent sqrt(0) erases the priors.", "select.puct"
+)
 class FirstDescentIgnoresPriors(Guided):
     def u(self, node, child):
         return self.c * child.prior * sqrt(node.visits - 1) / (1 + child.visits)
 
 
-@faulty("evaluator.prior", "The priors are masked, and not normalised again.", "select.puct")
+@faulty("evaluator.normalised", "The priors are masked, and not normalised again.", "select.puct")
 class MasksWithoutNormalising(Guided):
     def priors(self, weights, actions):
         return {action: weights.get(action, 0) / sum(weights.values()) for action in actions}

@@ -109,14 +109,6 @@ class EndsScoreOnce(Uct):
         return 0 if leaf.visits else super().simulate(leaf)
 
 
-@faulty("backup.path", "The outcome shrinks by 1% at each level on its way up.", "tree.values")
-class Discounts(Uct):
-    def back_up(self, path, outcome):
-        for node in reversed(path):
-            self.update(node, outcome)
-            outcome *= 0.99
-
-
 @faulty("backup.path", "Each node of the path gets a playout of its own.", "tree.values")
 class PlayoutPerNode(Uct):
     def iterate(self):

@@ -112,13 +112,6 @@ class BudgetPerAction(Uct):
         super().think(iterations * len(self.root.untried))
 
 
-@faulty("budget.iterations", "Iterations run in whole blocks of 16.")
-class RoundsBudgetUp(Uct):
-    def think(self, iterations):
-        while self.root.visits < iterations:
-            super().think(16)
-
-
 @faulty("budget.iterations", "Each root action gets a first playout outside the budget.")
 class FreeFirstRound(Uct):
     def think(self, iterations):

@@ -87,7 +87,7 @@ class RootOfLogAlone(Negamax):
         return child.wins / child.visits + self.c * sqrt(log(child.parent.visits)) / child.visits
 
 
-@faulty("select.formula", "The logarithm is of the quotient.", c=None)
+@faulty("select.formula", "The logarithm is of the quotient.", c=None, selection="uct")
 class LogOfQuotient(Uct):
     def bonus(self, node, child):
         return self.c * sqrt(log(node.visits / child.visits))
@@ -111,25 +111,40 @@ class TwoCountedTwice(Uct):
         return self.c * sqrt(2 * log(node.visits) / child.visits)
 
 
-@faulty("select.formula", "The opponent's values are on half the scale, with the same c.", c=None)
+@faulty(
+    "select.formula",
+    "The opponent's values are on half the scale, with the same c.",
+    c=None,
+    selection="uct",
+)
 class OpponentOnHalfScale(Uct):
     def value(self, node, child):
         return self.mean(child) if node.player == self.me else (1 - self.mean(child)) / 2
 
 
-@faulty("select.formula", "The given c reaches the root only; below it a default is used.", c=None)
+@faulty(
+    "select.formula",
+    "The given c reaches the root only; below it a default is used.",
+    c=None,
+    selection="uct",
+)
 class DefaultCBelowRoot(Uct):
     def bonus(self, node, child):
         return (2.5 if node is self.root else 1.0) * sqrt(log(node.visits) / child.visits)
 
 
-@faulty("select.formula", "Nodes two plies down get no bonus.", "play.explore")
+@faulty("select.formula", "Nodes two plies down get no bonus.", "play.explore", selection="uct")
 class GreedyAtDepthTwo(Uct):
     def bonus(self, node, child):
         return 0 if node.depth == 2 else super().bonus(node, child)
 
 
-@faulty("select.formula", "A score is cached at the backup, and goes stale.", "play.explore")
+@faulty(
+    "select.formula",
+    "A score is cached at the backup, and goes stale.",
+    "play.explore",
+    selection="uct",
+)
 class StaleScores(Uct):
     def back_up(self, path, outcome):
         super().back_up(path, outcome)
@@ -140,14 +155,16 @@ class StaleScores(Uct):
         return child.score
 
 
-@faulty("select.formula", "One choice in ten is random, though UCT is declared.")
+@faulty("select.formula", "One choice in ten is random, though UCT is declared.", selection="uct")
 class EpsilonGreedy(Uct):
     def choose(self, node):
         return self.rng.choice(node.children) if self.rng.random() < 0.1 else super().choose(node)
 
 
 @faulty(
-    "select.formula", "The best score starts at 0, so negative scores all give the first child."
+    "select.formula",
+    "The best score starts at 0, so negative scores all give the first child.",
+    selection="uct",
 )
 class BestStartsAtZero(Uct):
     def score(self, node, child):
@@ -166,6 +183,7 @@ class ScansEightChildren(Uct):
     "play.opponent",
     "play.win",
     "tree.counts",
+    selection="uct",
 )
 class BestOfAllDescendants(Uct):
     def choose(self, node):
@@ -181,12 +199,6 @@ class BestOfAllDescendants(Uct):
 class UnvisitedScoresZero(Eager):
     def score(self, node, child, player):
         return super().score(node, child, player) if child.visits else 0
-
-
-@faulty("select.untried-first", "A coin decides between expanding and descending.")
-class ExpandsByCoin(Uct):
-    def passes_through(self, node):
-        return node.children and (not node.untried or self.rng.random() < 0.5)
 
 
 @faulty(

@@ -70,6 +70,7 @@ class RandomOpponent(Uct):
     "Every node below the root minimises, the root player's own too.",
     "play.lookahead",
     "play.opponent",
+    selection="uct",
 )
 class MinimisesBelowRoot(Uct):
     def sign(self, node):

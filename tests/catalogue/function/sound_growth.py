@@ -81,3 +81,20 @@ class StopsWhenAhead(Uct):
             first, second, *_ = sorted([0, 0, *(c.visits for c in self.root.children)])[::-1]
             if first - second > left:
                 return
+
+
+@sound()
+class RoundsBudgetUp(Uct):
+    """Iterations run in whole blocks, and the last one runs past the budget."""
+
+    def think(self, iterations):
+        while self.root.visits < iterations:
+            super().think(16)
+
+
+@sound()
+class ExpandsByCoin(Uct):
+    """A coin decides between expanding and descending, so every action is tried in the end."""
+
+    def passes_through(self, node):
+        return node.children and (not node.untried or self.rng.random() < 0.5)
