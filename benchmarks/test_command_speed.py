@@ -35,7 +35,9 @@ def test_command(benchmark, line):
 
 
 @pytest.mark.benchmark(group="commands")
-@pytest.mark.parametrize("line", ["solve connect4", "solve connect4 --all"])
+@pytest.mark.parametrize(
+    "line", ["solve connect4", "solve connect4 --all", "solve connect4 --moves 3,3"]
+)
 def test_refusal(benchmark, line):
     pytest.importorskip("numba")
     assert benchmark.pedantic(run, (line,), warmup_rounds=1) == 2

@@ -78,10 +78,10 @@ def test_five_by_four(benchmark, who):
 
 
 @pytest.mark.parametrize("who", ["mctscheck", "bitbully"])
-@pytest.mark.parametrize("plies", [12, 16, 20, 26])
-def test_beside_a_specialised_solver(benchmark, plies, who):
-    benchmark.group = f"twenty 7x6 positions after {plies} plies"
-    lines = [quiet_line(seed, plies) for seed in range(20)]
+@pytest.mark.parametrize(("plies", "first"), [(12, 0), (12, 200), (16, 0), (20, 0), (26, 0)])
+def test_beside_a_specialised_solver(benchmark, plies, first, who):
+    benchmark.group = f"twenty 7x6 positions after {plies} plies, from seed {first}"
+    lines = [quiet_line(seed, plies) for seed in range(first, first + 20)]
     theirs, forget = bitbully_solver()
 
     def run():

@@ -102,13 +102,14 @@ def prune(
     ranks, top, tried = [0], 0, 0
     while True:
         actions, first, tried_before = order.candidates(game, state), top, tried
-        best = best_end(game, state, actions, goal, order)
-        low, high = narrowed(game.player(state), alpha, beta, best)
-        if low < high:
+        mover = game.player(state)
+        best = best_end(game, state, mover, actions, goal) if order.ends_first else -mover * inf
+        if best < beta if mover > 0 else best > alpha:
             memo.expect(game, state, actions)
             # Sorted by insertion, and here: compiled, no other function may touch a list.
             for index in range(len(actions) - 1, -1, -1):
-                rank, place = rank_of(game, state, actions, index, order), top
+                promise = order.promise(game, state, actions[index]) if len(actions) > 1 else 0
+                rank, place = promise << INDEX_BITS | LAST_INDEX - index, top
                 if top == len(ranks):
                     ranks.append(0)
                 while place > first and ranks[place - 1] > rank:
@@ -116,7 +117,7 @@ def prune(
                     place -= 1
                 ranks[place], top = rank, top + 1
         while True:
-            low, high = narrowed(game.player(state), alpha, beta, best)
+            low, high = (max(alpha, best), beta) if mover > 0 else (alpha, min(beta, best))
             if low < high and top > first:
                 top, tried = top - 1, tried + 1
                 after = game.apply(state, actions[LAST_INDEX - (ranks[top] & LAST_INDEX)])
@@ -132,7 +133,8 @@ def prune(
                         return len(line), bounds
                 score, top = best, first
                 state, actions, first, tried_before, alpha, beta, best = line.pop()
-            best = better(game.player(state), best, score + goal.per_ply)
+                mover = game.player(state)
+            best = better(mover, best, score + goal.per_ply)
         line.append((state, actions, first, tried_before, alpha, beta, best))
         if memo.positions() + len(line) >= room or stopped(flag):
             return len(line), (alpha, beta)
@@ -140,25 +142,14 @@ def prune(
         state, alpha, beta = after, max(low, least), min(high, most)
 
 
-def rank_of(game: Any, state: Any, actions: list[int], index: int, order: Order) -> int:
-    promise = order.promise(game, state, actions[index]) if len(actions) > 1 else 0
-    return promise << INDEX_BITS | LAST_INDEX - index
-
-
-def narrowed(mover: int, alpha: float, beta: float, best: float) -> tuple[float, float]:
-    """The window that is left once the mover is sure of `best`."""
-    return (max(alpha, best), beta) if mover > 0 else (alpha, min(beta, best))
-
-
 def better(mover: int, one: float, other: float) -> float:
     return max(one, other) if mover > 0 else min(one, other)
 
 
-def best_end(game: Any, state: Any, actions: list[int], goal: Goal, order: Order) -> float:
+def best_end(game: Any, state: Any, mover: int, actions: list[int], goal: Goal) -> float:
     """What the mover is sure of before any search."""
-    mover = game.player(state)
-    best: float = -mover * inf
-    for index in range(len(actions) if order.ends_first else 0):
+    best = -mover * inf
+    for index in range(len(actions)):
         after = game.apply(state, actions[index])
         if len(game.actions(after)) == 0:
             best = better(mover, best, goal.at_end(game, after) + goal.per_ply)

@@ -58,7 +58,7 @@ class Work:
         obstacle: str | None = None,
         remembers: bool = True,
     ) -> None:
-        self._loop, self.game = loop, game
+        self._loop, self._kind, self.game = loop, kind, game
         self._limit, self._progress = _checked_limit(options), options.get("progress")
         self._wish = options.get("compiled")
         reason = obstacle or fast.obstacle(game)
@@ -141,9 +141,10 @@ class Work:
         if not isinstance(self.memo, KeyedMemo):
             return min(used + step, limit)
         if used >= capacity(self.memo):
-            # Boldly while that is cheap: copying costs time, and fresh memory more.
-            held = capacity(self.memo)
-            wanted = max(used + 1, held * (8 if held < 2**16 else 4 if held < 2**18 else 2))
+            # Copying costs time, and fresh memory more. Alpha-beta may be done at any moment,
+            # so it stops growing boldly sooner than a walk of every position does.
+            held, bold = capacity(self.memo), 2**16 if self._kind == "solve" else 2**20
+            wanted = max(used + 1, held * (8 if held < bold else 4 if held < 4 * bold else 2))
             old, self.memo = self.memo, keyed_memo(min(wanted, limit), self._tag_words)
             arguments = old, self.memo, self._tag_words, self._flag
             fast.compiled_function(copy_rows, (), arguments)(*arguments)

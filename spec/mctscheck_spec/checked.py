@@ -57,7 +57,7 @@ class CheckedGame:
         self.hidden = hides_information(game)
         # Any value is a state, so `apply` has nothing to check and costs no extra call.
         self.apply = game.apply
-        self._actions = game.actions
+        self._actions, self._player = game.actions, game.player
         self._last_odds: tuple[Any, dict[Any, Any]] = object(), {}
         if hasattr(game, "chance"):
             self.chance = self._chance
@@ -85,7 +85,7 @@ class CheckedGame:
         return listed
 
     def player(self, state: Any, /) -> int:
-        player = self.original.player(state)
+        player = self._player(state)
         if type(player) is int and (player == 1 or player == -1):
             return player
         number = _number(player)
