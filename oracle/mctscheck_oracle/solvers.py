@@ -110,7 +110,7 @@ class Pruned:
 
 
 def _order(game: Any) -> Order:
-    if hasattr(game, "shortlist"):
+    if hasattr(game, "shortlist") and game.fits_in_words():
         return Shortlisted()
     return ByPromise() if hasattr(game, "promise") else AsListed()
 

@@ -172,11 +172,11 @@ def require_pure(game: Any, state: Any, *, repeatable: bool = False) -> None:
     """
     if type(game) is not CheckedGame or not (actions := list(game.actions(state))):
         return
-    before = repr(state), game.player(state)
+    before = game.player(state), repr(state)
     after = game.apply(state, actions[0])
-    if (repr(state), game.player(state)) != before or len(game.actions(state)) != len(actions):
+    if (game.player(state), repr(state)) != before or len(game.actions(state)) != len(actions):
         raise GameFault(
-            f"apply() changed the state that it was given, {before[0]:.80}. "
+            f"apply() changed the state that it was given, {before[1]:.80}. "
             "Copy the state first, nested parts too, and return the copy"
         )
     for action in actions if repeatable else ():
