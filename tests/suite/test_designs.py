@@ -40,6 +40,8 @@ def finding(report):
         ("GuidedFastGrowingC", "selection", "c grows with ln N"),
         ("LikeMinigo", "selection", "PUCT, c from .* several leaves in flight"),
         ("FirstValueLoss", "selection", "UCT.*unvisited children have a finite score"),
+        ("ValueAlone", "selection", r"unvisited children worth about -?0\.[01]"),
+        ("PuctParentFirst", "selection", r"worth the parent's mean -0\.[123]"),
         ("LikeMinigo", "W", "starting at the parent's value"),
         ("DiscountsEveryPly", "W", r"discounted by 0\.99$"),
         ("DiscountsInTree", "W", r"discounted by 0\.99$"),

@@ -38,6 +38,10 @@ def replay(path: Path, engine: str | None, command: str | None, seed: int, timeo
     case = read_case(path)
     faulthandler.enable(2)
     options = options_from({"seed": seed, "timeout": timeout})
-    broken = replay(case, source_of(engine, command), options)
-    Screen().line(explain(broken) if broken else f"PASS {case.rule} holds in this case.")
-    sys.exit(1 if broken else 0)
+    result = replay(case, source_of(engine, command), options)
+    unbroken = {
+        "pass": f"PASS {case.rule} holds in this case.",
+        "skip": f"SKIP Nothing fails, but the situation of {case.rule} no longer arises here.",
+    }
+    Screen().line(unbroken.get(result.status) or explain(result))
+    sys.exit(1 if result.status == "fail" else 0)

@@ -2,13 +2,24 @@
 
 from collections.abc import Sequence
 from functools import cache, cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
+
+from msgspec.structs import replace
 
 from mctscheck.cases import Search
 from mctscheck.declarations import Declarations
 from mctscheck.infer.choices import Choice, choices_between
+from mctscheck.infer.first_play import describe_first_play
+from mctscheck.infer.formulas import plain
 from mctscheck.infer.habits import Habits
-from mctscheck.infer.selection import FAMILIES, Claim, Selection, recognise, sound_design
+from mctscheck.infer.selection import (
+    FAMILIES,
+    Claim,
+    Recognised,
+    Selection,
+    recognise,
+    sound_design,
+)
 from mctscheck.observe.observer import Observer
 from mctscheck.observe.tree_diff import continues
 from mctscheck.probes.source import ProbeSource
@@ -78,11 +89,21 @@ class Design:
             or not (design.fit.floor or design.fit.ceiling)
         ):
             return {}
-        extras = ["unvisited children have a finite score"] * (not self._habits.tries_all_first)
+        extras = [] if self._habits.tries_all_first else [self._first_play(design)]
         extras += ["noise at the root"] * self._habits.noisy_root
         extras += ["several leaves in flight"] * self._habits.batches
         scale = 0.5 if kept and kept[0].scale == "0..1" else 1.0
         return {"selection": ", ".join([design.describe(scale), *extras])}
+
+    def _first_play(self, design: Recognised) -> str:
+        habits, formula, told = self._habits, design.formula, None
+        is_plain_puct = formula == plain("puct") and design.fit.ceiling
+        if is_plain_puct and habits.conventions and not habits.batches and habits.extends:
+            pairs = pairwise(self._probes.sweeps)
+            stepped = (a for a, b in pairs if b == replace(a, iterations=a.iterations + 1))
+            steps = filter(None, map(self._observer.next_iteration, stepped))
+            told = describe_first_play(steps, habits.conventions[0], design.fit)
+        return told or "unvisited children have a finite score"
 
     def _fresh_choices(self) -> list[Choice]:
         return self.choices(self._probes.long_bandits(fresh=True))

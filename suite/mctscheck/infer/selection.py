@@ -38,7 +38,10 @@ class Recognised(NamedTuple):
             factor = 1 if self.formula.scaled_by else scale
             least, greatest = sorted(factor * c for c in (self.fit.least, self.fit.greatest))
             parts.append(f"c from {least:.3g} to {greatest:.3g}")
-        return ", ".join([*parts, *self.formula.notes])
+        parts += self.formula.notes
+        if growth := self.formula.growth:
+            parts.append(f"with a base near {sum(growth.bases) / 2:,.0f}")
+        return ", ".join(parts)
 
 
 class Selection(NamedTuple):

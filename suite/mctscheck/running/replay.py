@@ -30,8 +30,8 @@ class _ReplayHost(WorkerHost):
         faulthandler.cancel_dump_traceback_later()
 
 
-def replay(case: Case, source: Source, options: Options) -> RuleResult | None:
-    """The broken rule; None if the case now passes."""
+def replay(case: Case, source: Source, options: Options) -> RuleResult:
+    """The broken rule. If there is none, the case's own, with the situations that it judged."""
     with closing(load_engine(source, options.timeout)) as engine:
         names = {getattr(search.position.game, "name", None) for search in case.searches}
         if not names <= set(engine.declarations.own_games or [None]):
@@ -40,7 +40,7 @@ def replay(case: Case, source: Source, options: Options) -> RuleResult | None:
         subject = Subject(Harness(engine, options, _ReplayHost(Load(source, options))))
         try:
             subject.require(RULES[case.rule].needs)
-            judge(subject, case)
+            judged = judge(subject, case)
         except Unjudged as reason:
             raise InputError(f"{case.rule} cannot be judged on this engine: {reason}") from None
         except RuleBroken as error:
@@ -49,4 +49,5 @@ def replay(case: Case, source: Source, options: Options) -> RuleResult | None:
             return RuleResult(
                 rule.id, rule.level, "fail", 1, finding.summary, rule.statement, finding=finding
             )
-    return None
+    rule = RULES[case.rule]
+    return RuleResult(rule.id, rule.level, "pass" if judged else "skip", judged, "", rule.statement)
