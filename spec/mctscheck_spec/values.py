@@ -16,6 +16,7 @@ class ValueModel:
         self.discount: float = getattr(game, "discount", 1.0)
         self.least, self.greatest = least, greatest
         """The range of every return."""
+        self._game = game
         self._reward = getattr(game, "reward", None)
 
     def reward(self, state: Any, action: int) -> float:
@@ -27,7 +28,10 @@ class ValueModel:
 
         `later` may be a total of several returns; `samples` then says of how many.
         """
-        return samples * self.reward(state, action) + self.discount * later
+        discount = self.discount
+        if discount != 1 and not self._game.actions(self._game.apply(state, action)):
+            discount = 1.0  # The payoff comes with the last move.
+        return samples * self.reward(state, action) + discount * later
 
     @staticmethod
     def for_player(player: int, value: float) -> float:

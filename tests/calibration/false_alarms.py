@@ -28,9 +28,11 @@ def alarm(run):
 
 def measure(jobs):
     planned = runs()
-    alarms = [
-        (*run, said) for run, said in zip(planned, each(alarm, planned, jobs), strict=True) if said
-    ]
+    return summarise(planned, each(alarm, planned, jobs))
+
+
+def summarise(planned, results):
+    alarms = [(*run, said) for run, said in zip(planned, results, strict=True) if said]
     mixed = sum("mixed" in target for target, _ in planned)
     counts = (
         f"{len(alarms)} false alarms in {RUNS:,} default checks: {mixed:,} of generated "

@@ -1,6 +1,7 @@
 """Sound designs are named and pass; what cannot be told from a bug is a question."""
 
 import io
+import random
 import re
 import shutil
 
@@ -43,9 +44,12 @@ def finding(report):
         ("ValueAlone", "selection", r"unvisited children worth about -?0\.[01]"),
         ("PuctParentFirst", "selection", r"worth the parent's mean -0\.[123]"),
         ("LikeMinigo", "W", "starting at the parent's value"),
-        ("DiscountsEveryPly", "W", r"discounted by 0\.99$"),
-        ("DiscountsInTree", "W", r"discounted by 0\.99$"),
-        ("BlendsBestOutcome", "W", "up to 5% of the best value"),
+        ("DiscountsEveryPly", "W", r"discounted by 0\.99 at each level"),
+        ("DiscountsInTree", "W", r"discounted by 0\.99 at each level"),
+        ("DiscountsPlayouts", "W", r"discounted by 0\.97 in playouts"),
+        ("DiscountsWholeLine", "W", r"discounted by 0\.97 from the root"),
+        ("BlendsHalfOfBestChild", "W", "50% of the best child"),
+        ("BlendsBestOutcome", "W", "up to 5% of the best outcome"),
     ],
 )
 def test_a_design_is_named(name, key, words):
@@ -189,3 +193,13 @@ def test_a_recipe_of_the_manual_passes(tmp_path, source):
     (tmp_path / "mine.py").write_text(source)
     report = examine(str(tmp_path / "mine.py"))
     assert report.verdict == "pass", failures(report)
+
+
+class UnseededAndExpandsByCoin(catalogue.function.sound_growth.ExpandsByCoin.engine):
+    def generator(self, seed):
+        return random.Random()
+
+
+def test_two_searches_that_went_differently_are_not_read_as_one():
+    report = examine(as_adapter(UnseededAndExpandsByCoin), only=["select.formula", "tree.counts"])
+    assert (report.verdict, report.rules[1].status) == ("pass", "skip")

@@ -61,11 +61,11 @@ def test_one_iteration_must_add_one_outcome():
     assert failure_of(backup.path, *step(0)).symptom is Symptom.OUTCOMES_DIFFER
 
 
-class TwoPaidSteps:
+class ThreePaidSteps:
     discount = 0.5
 
     def actions(self, state):
-        return [0] if state < 2 else []
+        return [0] if state < 3 else []
 
     def apply(self, state, action):
         return state + 1
@@ -77,13 +77,14 @@ class TwoPaidSteps:
         return 0.25
 
     def payoff(self, state):
-        return 1.0
+        return 0.5
 
 
-@pytest.mark.parametrize(("passed_up", "fits"), [(0.25 + 0.5 * 1, True), (1, False)])
+@pytest.mark.parametrize(("passed_up", "fits"), [(0.25 + 0.5 * 0.75, True), (0.75, False)])
 def test_totals_follow_the_value_models_rewards_and_discount(passed_up, fits):
-    exported = Node(None, 1, 0, [Node(0, 1, passed_up, [Node(0, 1, 1, [])])])
-    nodes = read_tree(Facts(TwoPaidSteps()), 0, exported).root.walk()[1:]
+    last = Node(0, 1, 0.25 + 0.5, [Node(0, 1, 0.5, [])])
+    exported = Node(None, 1, 0, [Node(0, 1, passed_up, [last])])
+    nodes = read_tree(Facts(ThreePaidSteps()), 0, exported).root.walk()[1:]
     assert any(convention.fits(nodes) for convention in SUMS) == fits
 
 

@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from mctscheck.infer.conventions import SUMS, Convention
+from mctscheck.infer.conventions import SUMS, Best, Convention, Discounted
 from mctscheck.observe.trees import ObservedNode
 
-_BLENDS = (0.05, 0.1, 0.25)
+_BLENDS: tuple[tuple[Best, tuple[float, ...]], ...] = (
+    ("child", (0.05, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9)),
+    # These two are only bounds on the share, so a large one would account for almost any W.
+    ("outcome", (0.05, 0.1, 0.25, 0.5)),
+    ("value below", (0.05, 0.1, 0.25)),
+)
 _LEAST_DISCOUNT = 0.8
 _TELLING_NODES = 4
 
@@ -22,18 +27,30 @@ def fitting_conventions(
 
 def _kinds(nodes: Sequence[ObservedNode], sums: Sequence[Convention]) -> Iterator[list[Convention]]:
     yield list(sums)
-    yield [plain._replace(starts=True) for plain in sums]
+    yield [p._replace(starts=True, shown_as_mean=shown) for shown in (False, True) for p in sums]
     yield [plain._replace(discount=each) for plain in sums for each in _discounts(nodes, plain)]
-    for share in _BLENDS:
-        yield [
-            plain._replace(blend=share, blends_for_mover=for_mover)
-            for plain in sums
-            for for_mover in (False, True)
-        ]
+    for where in ("in playouts", "from the root"):
+        steepest = ((plain, _steepest_discount(nodes, plain, where)) for plain in sums)
+        yield [p._replace(discount=each, discounted=where) for p, each in steepest if each]
+    for best, shares in _BLENDS:
+        yield from ([plain._replace(blend=share, best=best) for plain in sums] for share in shares)
+
+
+def _steepest_discount(
+    nodes: Sequence[ObservedNode], plain: Convention, where: Discounted
+) -> float | None:
+    """The mildest discount that lets every mean fall as far short of its payoff as it does."""
+    found = 1.0
+    for node in nodes:
+        payoff, total = node.facts.constant(node.state), plain.total(node)
+        plies = node.facts.below(node.state).height + len(node.path) * (where == "from the root")
+        if payoff and total and plies and node.n > 0:
+            found = min(found, max(0, total / node.n / payoff) ** (1 / plies))
+    return round(found, 6) if _LEAST_DISCOUNT <= found < 1 else None
 
 
 def _discounts(nodes: Sequence[ObservedNode], plain: Convention) -> list[float]:
-    """What the discount would be, by the best visited nodes whose lines all pay the same."""
+    """A discount at each level, by the best visited nodes whose lines all pay the same."""
     telling = [node for node in nodes if node.actions and node.facts.constant(node.state)]
     found: list[float] = []
     for node in sorted(telling, key=lambda node: -node.n)[:_TELLING_NODES]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 from typing import Literal, NamedTuple, get_args
 
 from mctscheck.observe.trees import ObservedNode
@@ -14,6 +15,12 @@ View = Literal[
     "player -1",
 ]
 Scale = Literal["-1..1", "0..1"]
+Discounted = Literal["at each level", "in playouts", "from the root"]
+"""At each level of the tree, and perhaps in playouts too; or once, by the length of the playout or
+of the whole line."""
+Best = Literal["outcome", "value below", "child"]
+"""The best outcome for whoever chose the node; the best of some values below it, for its mover; or
+exactly its mover's best child."""
 Span = tuple[float, float]
 """The least and the greatest that a number can be."""
 
@@ -45,24 +52,32 @@ class Convention(NamedTuple):
     scale: Scale
     starts: bool = False
     """W starts with one sample of the parent's value, so that Q = W/(1+N)."""
+    shown_as_mean: bool = False
+    """Such an engine exports Q times N in place of its W."""
     discount: float = 1.0
-    """An outcome shrinks by this at each level of the tree, and perhaps in playouts too."""
+    discounted: Discounted = "at each level"
     blend: float = 0.0
-    """W/N is the mean, moved by at most this share towards the best value seen."""
-    blends_for_mover: bool = False
-    """That is the best for the player to move at the node; otherwise for the one who chose it."""
+    """W/N is the mean, moved by this share towards the `best` value."""
+    best: Best = "outcome"
 
     def __str__(self) -> str:
         parts = [f"the view of {self.view}, on {self.scale}"]
         parts += ["starting at the parent's value"] * self.starts
-        parts += [f"discounted by {self.discount:.4g}"] * (self.discount < 1)
-        parts += [f"with up to {self.blend:.0%} of the best value blended in"] * (self.blend > 0)
+        parts += [f"discounted by {self.discount:.4g} {self.discounted}"] * (self.discount < 1)
+        parts += [f"with up to {self.blend:.0%} of the best {self.best} blended in"] * (
+            self.blend > 0
+        )
         return ", ".join(parts)
 
     @property
     def is_a_sum(self) -> bool:
         """Whether W is just the outcomes, added up."""
         return not (self.starts or self.blend) and self.discount == 1
+
+    @property
+    def at_each_level(self) -> float:
+        """What an outcome is multiplied by on its way from a child to its parent."""
+        return self.discount if self.discounted == "at each level" else 1.0
 
     def owner(self, node: ObservedNode) -> int:
         """The player whose view the node's W takes; 0 where chance leaves that open."""
@@ -85,7 +100,8 @@ class Convention(NamedTuple):
             return None
         if node.n == 0 and (self.starts or not math.isfinite(node.w)):
             return 0.0  # An unvisited node's value is a placeholder.
-        kept = node.w if self.scale == "-1..1" else values.from_unit(node.w, self.samples(node))
+        w = node.w * (1 + 1 / node.n) if self.shown_as_mean else node.w
+        kept = w if self.scale == "-1..1" else values.from_unit(w, self.samples(node))
         return values.for_player(owner, kept)
 
     def returns(self, node: ObservedNode) -> Span:
@@ -94,7 +110,8 @@ class Convention(NamedTuple):
         if self.discount == 1:
             return least, greatest
         # Some engines count the payoff as one more step.
-        faded = self.discount ** (height + 1)
+        plies = height + 1 + (len(node.path) if self.discounted == "from the root" else 0)
+        faded = self.discount**plies
         return min(least, least * faded), max(greatest, greatest * faded)
 
     def misfit(self, node: ObservedNode) -> Misfit | None:
@@ -108,6 +125,9 @@ class Convention(NamedTuple):
             above + own * sample + extra
             for above, sample, extra in zip(passed_up, self.returns(node), extras, strict=True)
         )
+        if self.blend:  # A blend of returns is itself within their range.
+            lowest, highest = self.returns(node)
+            least, greatest = max(least, node.n * lowest), min(greatest, node.n * highest)
         if least - tolerance(node.n) <= total <= greatest + tolerance(node.n):
             return None
         return Misfit(node, *sorted(self._as_kept(node, end) for end in (least, greatest)))
@@ -131,12 +151,26 @@ class Convention(NamedTuple):
             return self.returns(node.parent)
         if not self.blend:
             return 0.0, 0.0
+        if self.best == "child" and node.children is not None:
+            return (self._lead_of_best_child(node) * self.blend / (1 - self.blend),) * 2
         least, greatest = self.returns(node)
         shift = self.blend * node.n * (greatest - least)
-        favoured = node.mover if self.blends_for_mover else node.parent.mover
-        # The best child can lie below the mean, which holds the node's own samples too.
-        against = shift * (max(node.own, 0) / node.n + self.blend) * self.blends_for_mover
+        if self.best == "outcome":
+            favoured, against = node.parent.mover, 0.0
+        else:
+            # The best child can lie below the mean, which holds the node's own samples too.
+            favoured, against = node.mover, shift * (max(node.own, 0) / node.n + self.blend)
         return -(against if favoured == 1 else shift), against if favoured == -1 else shift
+
+    def _lead_of_best_child(self, node: ObservedNode) -> float:
+        """How much more the node's total would be, for player +1, at its best child's mean."""
+        if not (node.mover and node.visited):
+            return 0.0
+        best = max(
+            ((self.total(child) or 0) / child.n for child in node.visited),
+            key=partial(node.facts.values.for_player, node.mover),
+        )
+        return best * node.n - (self.total(node) or 0)
 
     def _own_and_passed_up(self, node: ObservedNode) -> tuple[float, Span]:
         """Where the children do not account for their share, every visit counts as an own one."""
@@ -146,8 +180,8 @@ class Convention(NamedTuple):
                 return node.n, (0.0, 0.0)
             own -= child.n
             through, (low, high) = node.facts.values.through, self._extras(child)
-            least += self.discount * through(node.state, child.action, total - high, child.n)
-            greatest += self.discount * through(node.state, child.action, total - low, child.n)
+            least += self.at_each_level * through(node.state, child.action, total - high, child.n)
+            greatest += self.at_each_level * through(node.state, child.action, total - low, child.n)
         return (own, (least, greatest)) if own >= 0 else (node.n, (0.0, 0.0))
 
 

@@ -59,9 +59,11 @@ class Design:
         habits, found = self._habits, list[Choice]()
         convention = next(iter(habits.conventions), None)
         exact = not habits.batches and habits.extends
+        # Two searches that went differently do not say which of a node's actions came first.
+        comparable = habits.tries_all_first or habits.repeats or habits.counts_repeat
         before = None
         for after in filter(None, (self._observer.answer(each).root for each in series)):
-            if before and continues(before, after):
+            if before and comparable and continues(before, after):
                 found += choices_between(before, after, convention, exact=exact)
             elif habits.tries_all_first and not habits.batches:
                 found += choices_between(None, after, convention, exact=False)

@@ -162,6 +162,14 @@ class Habits:
         )
 
     @cached_property
+    def counts_repeat(self) -> bool:
+        """Whether two runs grow the same tree where playouts make no difference."""
+        searches = (Search(position, _LONG_ENOUGH, 0) for position in self._probes.level())
+        return all(
+            self._observer.answer(s).digest == self._observer.run(s).digest for s in searches
+        )
+
+    @cached_property
     def varies(self) -> bool:
         """Whether searches with different seeds differ, in their answers or in their game calls."""
 

@@ -32,6 +32,25 @@ class DiscountsEveryPly(DiscountsInTree.engine):
         return super().pick(state, actions)
 
 
+@sound()
+class DiscountsPlayouts(Uct):
+    """The outcome shrinks with the length of its playout, and then goes up the tree unchanged."""
+
+    def simulate(self, leaf):
+        self.plies = 0
+        return super().simulate(leaf) * 0.97**self.plies
+
+    def pick(self, state, actions):
+        self.plies += 1
+        return super().pick(state, actions)
+
+
+@sound()
+class DiscountsWholeLine(DiscountsPlayouts.engine):
+    def simulate(self, leaf):
+        return super().simulate(leaf) * 0.97**leaf.depth
+
+
 class Blending(Uct):
     """A node's value is its mean, moved a little towards `peak(node)`. W is N times that value."""
 
@@ -56,6 +75,11 @@ class BlendsBestChild(Blending):
         if not node.children:
             return node.total / node.visits
         return self.mean(max(node.children, key=lambda child: self.value(node, child)))
+
+
+@sound()
+class BlendsHalfOfBestChild(BlendsBestChild.engine):
+    share = 0.5
 
 
 @sound()

@@ -11,6 +11,7 @@ from catalogue.function.puct_family import (
     UnitSelection,
 )
 from catalogue.labels import sound
+from mctscheck import export_tree
 
 
 @sound(selection=None)
@@ -56,3 +57,11 @@ class PuctRangeScaled(RangeScaled, Family):
 @sound()
 class PuctRootNoise(RootNoise, Family):
     pass
+
+
+@sound()
+class PuctStartingSampleShownAsMean(StartingSample, Family):
+    def export(self):
+        return export_tree(
+            self.root, lambda n: (n.action, n.visits, n.visits * self.q(n)), lambda n: n.children
+        )
