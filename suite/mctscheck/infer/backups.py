@@ -27,13 +27,21 @@ def fitting_conventions(
 
 def _kinds(nodes: Sequence[ObservedNode], sums: Sequence[Convention]) -> Iterator[list[Convention]]:
     yield list(sums)
-    yield [p._replace(starts=True, shown_as_mean=shown) for shown in (False, True) for p in sums]
+    # A starting sample leaves much room where outcomes differ. But it also shows wherever a node's
+    # lines all pay the same and its parent's do not, so it is ruled out if it does not show there.
+    telling = [node for node in nodes if _is_constant(node) and not _is_constant(node.parent)]
+    if not (telling and any(plain.fits(telling) for plain in sums)):
+        yield [p._replace(starts=True, shown_as_mean=each) for each in (False, True) for p in sums]
     yield [plain._replace(discount=each) for plain in sums for each in _discounts(nodes, plain)]
     for where in ("in playouts", "from the root"):
         steepest = ((plain, _steepest_discount(nodes, plain, where)) for plain in sums)
         yield [p._replace(discount=each, discounted=where) for p, each in steepest if each]
     for best, shares in _BLENDS:
         yield from ([plain._replace(blend=share, best=best) for plain in sums] for share in shares)
+
+
+def _is_constant(node: ObservedNode | None) -> bool:
+    return node is not None and node.facts.constant(node.state) is not None
 
 
 def _steepest_discount(
