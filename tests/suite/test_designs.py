@@ -203,3 +203,9 @@ class UnseededAndExpandsByCoin(catalogue.function.sound_growth.ExpandsByCoin.eng
 def test_two_searches_that_went_differently_are_not_read_as_one():
     report = examine(as_adapter(UnseededAndExpandsByCoin), only=["select.formula", "tree.counts"])
     assert (report.verdict, report.rules[1].status) == ("pass", "skip")
+
+
+def test_no_question_is_asked_of_an_engine_that_has_failed():
+    report = examine(declaring("MinimisesBelowRoot"), only=["select.formula", "play.lookahead"])
+    assert report.fix_first == "play.lookahead"
+    assert {result.question for result in report.rules} == {None}

@@ -59,6 +59,10 @@ def rule_results(
         }
     )
     ordered = [replace(result, follows=follows.get(rule)) for rule, result in results.items()]
+    # What looks like an unknown design may only be the effect of a fault that has been found.
+    if musts := [rule for rule in follows if RULES[rule].level == "must"]:
+        waiting = f"cannot be judged while {musts[0]} is broken"
+        ordered = [replace(r, question=None, message=waiting) if r.question else r for r in ordered]
     return ordered, next(iter([*follows, *failed]), None)
 
 
