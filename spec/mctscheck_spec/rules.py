@@ -167,7 +167,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "must",
             "An iteration changes one path from the root and nothing else: each of its nodes "
             "gains one visit and the same outcome.",
-            (Need.TREE, Need.STANDARD, Need.SERIAL, Need.STEPS),
+            (Need.TREE, Need.SERIAL, Need.STEPS, Need.FORMULA),
             theorems=("step.path", "backup.discounted"),
         ),
         Rule(

@@ -66,7 +66,9 @@ def test_undeclared_noise_is_recognised():
 
 @pytest.mark.parametrize("name", ["Rave", "ThompsonSampling", "SequentialHalving"])
 def test_an_unknown_undeclared_formula_is_a_question(name):
-    report = examine(declaring(name, selection=None), only=["select.*", "move.final"])
+    report = examine(
+        declaring(name, selection=None), only=["select.*", "move.final", "backup.path"]
+    )
     assert (report.verdict, failures(report)) == ("error", {})
     [question] = {result.question for result in report.rules} - {None}
     assert {'selection="uct"', 'selection="other"'} <= {r.declaration for r in question.readings}

@@ -117,7 +117,12 @@ class PlayoutPerNode(Uct):
             self.update(node, self.simulate(path[-1]))
 
 
-@faulty("backup.path", "The outcome is also taken from the siblings' totals.", "tree.values")
+@faulty(
+    "backup.path",
+    "The outcome is also taken from the siblings' totals.",
+    "tree.values",
+    selection="uct",
+)
 class PenalisesSiblings(Uct):
     def back_up(self, path, outcome):
         super().back_up(path, outcome)
