@@ -31,7 +31,9 @@ class WatchedOwnGame(Watch):
     def __init__(self, subgame: Subgame) -> None:
         super().__init__(subgame)
         self.book = rulebook_of(subgame)
-        self.handed = _Handed(self)
+        # Under the game's own name, so that no library takes it for one of ours.
+        kind = type(self.book.game)
+        self.handed = type(kind.__name__, (_Handed,), {"__module__": kind.__module__})(self)
         self._game = self.book.game
         self._listed: tuple[Any, tuple[Any, ...]] = (self, ())
         """The last state whose actions were asked for. It spares asking again to vet a move."""

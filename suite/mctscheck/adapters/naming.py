@@ -43,8 +43,9 @@ def has_text(value: Any) -> bool:
 def by_name(actions: Iterable[Any]) -> dict[Name, Any]:
     """In ascending order: the actions' own where they have one, else that of their names."""
     listed = list(actions)
-    if all(type(action) is int for action in listed) and len(set(listed)) == len(listed):
-        return {action: action for action in sorted(listed)}
+    if {*map(type, listed)} <= {int}:
+        listed.sort()
+        return dict(zip(listed, listed, strict=True))
     pairs = sorted(((name_for(each), each) for each in listed), key=lambda pair: _rank(pair[0]))
     with suppress(TypeError, ValueError):
         natural = sorted(pairs, key=lambda pair: pair[1])

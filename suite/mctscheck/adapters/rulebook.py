@@ -21,6 +21,7 @@ from mctscheck_spec.probabilities import intended
 LONGEST_LINE = 10_000
 _METHODS = ("initial", "actions", "apply", "player", "payoff")
 _KEPT_STATES = 2048
+_KEPT_ANCESTORS = 4
 _NO_ACTION = -1
 """The number of an illegal action that is no int."""
 
@@ -56,7 +57,7 @@ class Place:
             )
         player = int(player)
         numbers: list[Any] = list(self.moves)
-        if not all(isinstance(name, int) for name in numbers):
+        if str in map(type, numbers):
             numbers = [named(number, name) for number, name in enumerate(numbers)]
         if player != CHANCE:
             return Turn(player, tuple(numbers))
@@ -78,10 +79,19 @@ class Place:
             return rng.choices(names, self.turn.odds)[0]
         return rng.choice(names)
 
+    def step(self, rng: Random) -> "Place":
+        """After a random move; if it can be helped, not one that loses at once, as to resign."""
+        after = self.after(self.random_move(rng))
+        for name in () if after.moves else rng.sample(list(self.moves), len(self.moves)):
+            if after.moves or (after.turn.payoff or 0) * self.turn.player >= 0:
+                break
+            after = self.after(name)
+        return after
+
     def playout(self, rng: Random) -> "Place":
         place = self
         while place.moves:
-            place = place.after(place.random_move(rng))
+            place = place.step(rng)
         return place
 
 
@@ -94,6 +104,7 @@ class Rulebook:
         self._turns: dict[Line, Turn] = {}
         self._places: OrderedDict[Line, Place] = OrderedDict()
         self._recipes: dict[Line, list[Any]] = {}
+        self._last: Place | None = None
         self._lock = RLock()
 
     def turn(self, line: Line) -> Turn:
@@ -117,15 +128,20 @@ class Rulebook:
         return self._endings[line]
 
     def place(self, line: Line) -> Place:
+        """Most places are leaves, asked about once. So it is their parents that are kept."""
         with self._lock:
+            if self._last and self._last.line == line:
+                return self._last
             known = len(line)
             while known and line[:known] not in self._places:
                 known -= 1
             place = self._places.get(line[:known]) or Place(self, self.game.initial(), ())
             self.keep(place)
-            for name in line[known:]:
-                place = place.after(name)
-            self.keep(place)
+            for ply in range(known, len(line)):
+                if ply >= len(line) - _KEPT_ANCESTORS:
+                    self.keep(place)
+                place = place.after(line[ply])
+            self._last = place
             return place
 
     def keep(self, place: Place) -> None:

@@ -1,22 +1,39 @@
-"""An adapter for mctscheck. It passes as it stands: put your own engine in its place."""
+"""An adapter for mctscheck. It passes as it stands: put your own board and engine in its place."""
 
 from typing import Any
 
 import mctscheck
-from mctscheck import Game, Node, Result, adapter
+from mctscheck import Node, Result, adapter
 
 
-# Every declaration is optional. For more, add for example supports={"chance", "extra_turns"}.
-@adapter(c=2**0.5)
-def search(game: Game[Any], state: Any, iterations: int, seed: int) -> Result:
-    """Search `state` for the player to move.
+class MyGame:
+    """Five methods around the board that you have. Here: take 1 to 3 stones; the last one wins."""
 
-    game.actions(state)        the legal actions; empty at the end of the game
-    game.apply(state, action)  the next state
-    game.player(state)         +1 or -1
-    game.payoff(state)         at the end: the result for player +1, from -1 to 1
-    """
-    found = mctscheck.search(game, state, iterations, seed)  # Call your engine here.
+    def initial(self) -> Any:
+        """A new board. It may be any object, mutable or not."""
+        return 21, 1
+
+    def actions(self, board: Any) -> list[Any]:
+        """The legal moves, of any kind and in any order; none at the end of the game."""
+        return [take for take in (1, 2, 3) if take <= board[0]]
+
+    def apply(self, board: Any, action: Any) -> Any:
+        """A new board, with the move made. Copy yours first if it moves in place."""
+        return board[0] - action, -board[1]
+
+    def player(self, board: Any) -> Any:
+        """+1 or -1. At the end of the game: who would move next."""
+        return board[1]
+
+    def payoff(self, board: Any) -> Any:
+        """At the end of the game: the result for player +1, from -1 to 1."""
+        return -board[1]
+
+
+@adapter(game=MyGame())
+def search(game: Any, board: Any, iterations: int, seed: int) -> Result:
+    """Search `board` for the player to move. It is yours to change, and `game` may go unused."""
+    found = mctscheck.search(game, board, iterations, seed, compiled=False)  # Your engine here.
     # The action alone is enough for a check. The tree opens more rules.
     return Result(found.action, export(found.tree))
 

@@ -69,7 +69,9 @@ class TacticalFacts(OpenFacts):
         start, actions = self.subgame.start, self.game.actions(self.subgame.start)
         if wins := self.winning(start):
             # A slower win looks as good as the quick one for as long as all its playouts win.
-            return tuple(a for a in actions if a in wins or self._plays_out_as("win", a, 2))
+            sure = [a for a in actions if a not in wins and self._plays_out_as("win", a, 2)]
+            # Where many do, cleverer playouts than ours may win after the other moves too.
+            return tuple(sorted(wins + sure)) if len(sure) <= len(actions) / 3 else ()
         replies = (self.game.actions(self.game.apply(start, action)) for action in actions)
         if len(actions) > _MOST_REPLIES or sum(map(len, replies)) > _MOST_REPLIES:
             return ()

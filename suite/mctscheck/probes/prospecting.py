@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from random import Random
 from statistics import fmean
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mctscheck.adapters.rulebook import Place, Rulebook
 from mctscheck.cases import Position
@@ -21,13 +21,22 @@ from mctscheck_spec.game import CHANCE
 Guard = Callable[[], AbstractContextManager[object]]
 """Limits the time of a stretch of calls of the game."""
 
+Style = Literal["random", "lasting", "blocking"]
+"""A lasting line puts off the end, and so reaches crowded positions in which few lines remain.
+There threats pile up, and every position is a win in one. A blocking line also parries them."""
+
+_STYLES: tuple[Style, ...] = ("random", "lasting", "random", "blocking", "random")
+_CROWDED_LINES = 2
+_ENOUGH_CLOSE = 12
+_NARROW = 16
+_LONGEST_DELAY = 300
 _LARGEST_ENDGAME = 300
 """In lines. Every sound engine sees all of them many times over."""
-_MOVES_FOR_ENDGAMES = 12_000
+_MOVES_FOR_ENDGAMES = 15_000
 _MOVES_FOR_TACTICS = 30_000
-_MOST_LINES = 150
+_MOST_LINES = 600
 _WHOLE_LINES = 6
-_LOOKS_A_MOVE = 4
+_LOOKS_A_MOVE = 8
 _SHORTEST_PLAYOUT = 7
 _SAMPLES = 4
 
@@ -51,19 +60,30 @@ class Prospector:
         """Solved positions with a choice, each with its number of lines."""
         rng, found = self._rng("endgames"), dict[Line, tuple[Position, int]]()
         spent, allowance = 0, max(self._options.scaled(_MOVES_FOR_ENDGAMES), 6000)
-        # Most lines branch off late from an earlier one, which spares playing the opening again.
-        stems = [line[: len(line) * 2 // 3 + 1] for line in self._lines]
+        # Lines branch off late from earlier ones, which spares playing the opening again.
+        stems = [line[len(line) * 2 // 3] for line in self._lines + self._crowded]
+        stems += [line[max(0, len(line) - 20)] for line in self._crowded]
+        close: list[Place] = []
+        """Shortly before endgames in which the choice mattered. More such lie near them."""
+        close_ones = longest = 0
         for index in range(_MOST_LINES):
-            stem = stems[index % len(stems)]
-            with self._asking(stem[-1]):
-                line = self._lasting(rng.choice(stem[-2:]), rng, blocks=index % 3 > 0)
-                subgame, looked = self._largest_endgame(line[-1].line)
-            spent += looked + len(line) * (_LOOKS_A_MOVE if index % 3 else 1)
-            for position, size in _choices_in(subgame) if subgame else ():
+            stem = rng.choice(close[-8:] if close and index % 3 else stems)
+            style = _STYLES[index % len(_STYLES)]
+            with self._asking(stem):
+                line = self._line(stem, rng, style)
+                subgame, counted = self._largest_endgame(line[-1].line)
+            choices = list(_choices_in(subgame)) if subgame else []
+            is_close = any(_is_close(p) for p, _ in choices if p.line not in found)
+            # A random line that outlasts the others has stayed undecided for the longest.
+            outlasts = style == "random" and close_ones < 3 and len(line[-1].line) >= longest
+            if is_close or outlasts:
+                close.append(line[max(0, len(line) - rng.randint(6, 16))])
+                longest = max(longest, len(line[-1].line) * outlasts)
+            close_ones += is_close
+            for position, size in choices:
                 found.setdefault(position.line, (position, size))
-            if len(line) > 16 and index < 2 * len(self._lines):
-                stems.append(line[: len(line) * 2 // 3])
-            if spent > allowance:
+            spent += counted + len(line) * (_LOOKS_A_MOVE if style == "blocking" else 1)
+            if spent > allowance * (1 if close_ones >= _ENOUGH_CLOSE else 3):
                 break
         return dict(found.values())
 
@@ -85,17 +105,17 @@ class Prospector:
     def middles(self) -> list[Large]:
         """Of each line, the last position that is far from the end. Its playouts cost the least."""
         rng, found = self._rng("middles"), {}
-        for index, line in enumerate(self._lines):
+        for index, line in enumerate(self._lines + sorted(self._crowded * 2, key=len)):
             back, seat = _SHORTEST_PLAYOUT, (1, -1)[index % 2]
             places = [place for place in line if _has_choice(place)]
             places = [place for place in places if place.turn.player == seat] or places
             while places:
-                early = [p for p in places if len(p.line) <= len(line) - 1 - back] or places[:1]
+                early = [p for p in places if len(p.line) <= len(line[-1].line) - back] or places[:1]
                 large, shortest = self._sampled(early[-1], rng)
                 if shortest >= _SHORTEST_PLAYOUT or len(early) == 1:
                     found[large.position] = large
                     break
-                back += back // 3
+                back += 1 + back // 6
         return list(found.values())
 
     @cached_property
@@ -114,38 +134,28 @@ class Prospector:
         rng = self._rng("lines")
         return [self._random_line(rng) for _ in range(_WHOLE_LINES)]
 
+    @cached_property
+    def _crowded(self) -> list[list[Place]]:
+        """Lines that go on until few actions are left, in games where random ones end early."""
+        rng, lines = self._rng("crowded"), []
+        for line in self._lines[:_CROWDED_LINES]:
+            if len(line) > _SHORTEST_PLAYOUT and len(line[-2].moves) > _NARROW:
+                with self._asking(line[len(line) // 2]):
+                    lines.append(self._line(line[len(line) // 2], rng, "blocking"))
+        return lines
+
     def _random_line(self, rng: Random) -> list[Place]:
         with self._guard(), self._book.asking(()):
-            line = [self._book.place(())]
-            while line[-1].moves:
-                line.append(line[-1].after(line[-1].random_move(rng)))
-        return line
+            return self._line(self._book.place(()), rng, "random")
 
-    def _lasting(self, start: Place, rng: Random, *, blocks: bool) -> list[Place]:
-        """A line that puts off the end, and so reaches crowded positions in which few lines remain.
-
-        One that `blocks` also takes the moves by which the other player was seen to end the game.
-        Otherwise such threats pile up, and every late position is a win in one.
-        """
+    def _line(self, start: Place, rng: Random, style: Style) -> list[Place]:
         line, threats = [start], defaultdict[int, set[Name]](set)
-        longest = 2 * max(map(len, self._lines))
         while (place := line[-1]).moves:
-            mover = place.turn.player
-            if mover == CHANCE or len(place.line) > longest:
-                line.append(place.after(place.random_move(rng)))
-                continue
-            names = rng.sample(list(place.moves), len(place.moves))
-            names.sort(key=lambda name: (name in threats[mover], name not in threats[-mover]))
-            lasting = []
-            for looked, name in enumerate(names, 1):
-                if (after := place.after(name)).moves:
-                    lasting.append(after)
-                elif blocks:
-                    threats[mover].add(name)
-                if lasting and (looked >= _LOOKS_A_MOVE or not blocks):
-                    break
-            line.append(lasting[0] if lasting else after)
-        for place in line[-24:]:
+            if style == "random" or place.turn.player == CHANCE or len(line) > _LONGEST_DELAY:
+                line.append(place.step(rng))
+            else:
+                line.append(_lasting(place, rng, threats if style == "blocking" else None))
+        for place in line[-_NARROW:]:
             self._book.keep(place)
         return line
 
@@ -168,13 +178,15 @@ class Prospector:
         return largest, size
 
     def _sampled(self, place: Place, rng: Random) -> tuple[Large, int]:
-        """With the length of the shortest playout; 1 if some move ends the game."""
+        """With the length of the shortest playout; 1 if a move wins or draws at once."""
         with self._asking(place):
             ends = [place.playout(rng) for _ in range(_SAMPLES)]
             lengths = [len(end.line) - len(place.line) for end in ends]
             in_doubt = len({end.turn.payoff for end in ends}) > 1
         shortest = min(lengths)
-        if shortest >= _SHORTEST_PLAYOUT and self._book.endings(place.line):
+        if shortest >= _SHORTEST_PLAYOUT and any(
+            payoff * place.turn.player >= 0 for payoff in self._book.endings(place.line).values()
+        ):
             shortest = 1
         return Large(self._position(place, "rules"), fmean(lengths), in_doubt), shortest
 
@@ -190,6 +202,31 @@ class Prospector:
         self._book.keep(place)
         with self._guard(), self._book.asking(place.line):
             yield
+
+
+def _lasting(place: Place, rng: Random, threats: dict[int, set[Name]] | None) -> Place:
+    """After a move that does not end the game, if there is one.
+
+    `threats` holds the moves by which each player was seen to end it. The other takes those first.
+    """
+    mover, names = place.turn.player, rng.sample(list(place.moves), len(place.moves))
+    looks, lasting = 1, None
+    if threats is not None:
+        names.sort(key=lambda name: (name in threats[mover], name not in threats[-mover]))
+        looks = max(_LOOKS_A_MOVE, len(names) // 3)
+    for looked, name in enumerate(names, 1):
+        if (after := place.after(name)).moves:
+            lasting = lasting or after
+        elif threats is not None:
+            threats[mover].add(name)
+        if lasting and looked >= looks:
+            break
+    return lasting or after
+
+
+def _is_close(position: Position) -> bool:
+    facts = line_facts(position.game)
+    return facts.fair(position.line) and all(position.after(a).actions for a in position.actions)
 
 
 def _has_choice(place: Place) -> bool:
