@@ -15,6 +15,8 @@ def explain(rule: str, misses: Misses) -> Diagnosis | None:
     """None where there is nothing to add to the rule's usual cause."""
     if rule in _BY_ESTIMATES:
         return _BY_ESTIMATES[rule](misses)
+    if misses.answer.position.is_own:
+        return _never_tried(misses) or _on_a_found_position(misses)
     return _never_tried(misses) or (_BY_PLAY[rule](misses) if rule in _BY_PLAY else None)
 
 
@@ -34,18 +36,34 @@ def _never_tried(misses: Misses) -> Diagnosis | None:
     return Diagnosis(cause, (f"No optimal move was visited. The root has N={root.n:g}.",))
 
 
+def _on_a_found_position(misses: Misses) -> Diagnosis:
+    """A built probe leaves one way to miss it. A found one leaves several, so it tells less."""
+    position, facts = misses.answer.position, facts_of(misses.answer.position.game)
+
+    def with_help(action: int) -> float:
+        ends = facts.below(position.after(action).state)[:2]
+        return max(facts.values.for_player(position.mover, end) for end in ends)
+
+    if 0 in (_worth(misses, misses.move), _worth(misses, min(misses.best))):
+        return Diagnosis(None)  # A wrong sign and a misranked draw would both choose this.
+    ends = any(not position.after(action).actions for action in misses.best)
+    if ends or with_help(misses.move) < max(map(with_help, misses.best)):
+        return Diagnosis("sign-or-final-move")
+    return _helpful_opponent(misses) or Diagnosis(None)
+
+
 def _win(misses: Misses) -> Diagnosis:
     position = misses.answer.position
     if _worth(misses, misses.move) == 0:
         return Diagnosis("win-as-draw", decisive=True)
     # Built probes come narrow before wide, and player +1 before -1, so the easier ones have held.
-    if not position.is_own and len(position.actions) > 3:
+    if len(position.actions) > 3:
         return Diagnosis("wide-nodes-cut-short")
-    second_seat = not position.is_own and position.mover < 0
+    second_seat = position.mover < 0
     return Diagnosis("wrong-in-second-seat" if second_seat else "sign-or-final-move")
 
 
-def _opponent(misses: Misses) -> Diagnosis:
+def _helpful_opponent(misses: Misses) -> Diagnosis | None:
     root = misses.answer.root
     node = root.child(misses.move) if root else None
     while node and node.visited:
@@ -59,6 +77,12 @@ def _opponent(misses: Misses) -> Diagnosis:
             )
             return Diagnosis("cooperative-opponent", (seen,), favourite, decisive=True)
         node = favourite
+    return None
+
+
+def _opponent(misses: Misses) -> Diagnosis:
+    if seen_in_the_tree := _helpful_opponent(misses):
+        return seen_in_the_tree
     if _random_play_misleads(misses):
         return Diagnosis("random-opponent")
     if len(misses.answers) < misses.trials:

@@ -99,7 +99,8 @@ class Subject:
         }
         met = {need for need, holds in known.items() if holds} | self.harness.engine.offers
         met.update(Need[feature.upper()] for feature in declared.supports - {"transpositions"})
-        for need in sorted(needs, key=observed.__contains__):
+        # No declaration would open a rule that needs the suite's games, so that is said first.
+        for need in sorted(needs, key=lambda need: (need in observed, need is not Need.ANY_GAME)):
             if not (observed[need]() if need in observed else need in met):
                 return need
         return None

@@ -27,5 +27,5 @@ def proofs(subject: Subject) -> list[Search]:
 def to_solve(subject: Subject, purpose: str, positions: Iterable[Position]) -> list[Search]:
     """A search of each position, at the first budget at which an optimal move is asked for."""
     rng = subject.probes.rng(f"{purpose} seeds")
-    searches = (Search(position, BUDGET, rng.randrange(SEEDS)) for position in positions)
+    searches = (Search(p, max(BUDGET, len(p.actions) + 1), rng.randrange(SEEDS)) for p in positions)
     return list(map(subject.observer.as_played, searches))

@@ -28,7 +28,7 @@ class UnexplainedChoices(Failure):
 
 
 def _level_games(subject: Subject) -> Iterator[Search]:
-    return (Search(position, BUDGET, 0) for position in subject.probes.level())
+    return (Search(p, max(BUDGET, 2 * len(p.actions)), 0) for p in subject.probes.level())
 
 
 def _starved(root: ObservedNode) -> ObservedNode | None:
