@@ -75,6 +75,7 @@ class WatchedOwnGame(Watch):
 
     def payoff(self, state: Any) -> Any:
         self._count("payoff")
+        self.paid = True
         about, listed = self._listed
         if (about is not state or listed) and tuple(self._game.actions(state)):
             raise self.refuse("EARLY_PAYOFF", "payoff() was asked of a game that is not over")
@@ -87,6 +88,7 @@ class WatchedOwnGame(Watch):
         """The value is that of one playout, which is always the same for the same actions."""
         self._count("evaluate")
         place = Place(self.book, state, ())
+        self.estimated_an_end |= not place.moves
         payoff = place.playout(Random(str(list(place.moves)))).turn.payoff
         return Estimate(payoff or 0.0, _priors(place.moves))
 

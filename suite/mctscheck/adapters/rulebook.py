@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from math import inf
 from random import Random
 from threading import RLock
 from typing import Any
@@ -88,9 +89,9 @@ class Place:
             after = self.after(name)
         return after
 
-    def playout(self, rng: Random) -> "Place":
+    def playout(self, rng: Random, plies: float = inf) -> "Place":
         place = self
-        while place.moves:
+        while place.moves and len(place.line) - len(self.line) < plies:
             place = place.step(rng)
         return place
 

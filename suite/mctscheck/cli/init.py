@@ -17,7 +17,9 @@ def init(path: Path, any_game: bool) -> None:
 
     if path.suffix != ".py":
         raise InputError(f"{path} must end in .py")
-    starter = (Path(__file__).with_name("starter_any_game.py" if any_game else "starter.py")).read_bytes()
+    starter = (
+        Path(__file__).with_name("starter_any_game.py" if any_game else "starter.py")
+    ).read_bytes()
     try:
         with path.open("xb") as file:
             file.write(starter)

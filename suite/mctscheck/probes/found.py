@@ -9,46 +9,23 @@ from functools import cached_property, partial
 from itertools import islice, zip_longest
 from math import sqrt
 from statistics import fmean
-from typing import NamedTuple
 
 from mctscheck.adapters.rulebook import Rulebook
 from mctscheck.cases import Position, Search
 from mctscheck.options import Options
+from mctscheck.probes.bearing import BEARS_ON, Moves, right_and_wrong, trap_depth
 from mctscheck.probes.facts import facts_of
 from mctscheck.probes.meeting import meetings
-from mctscheck.probes.prospecting import Guard, Large, Prospector
+from mctscheck.probes.prospecting import WIDE, Guard, Large, Prospector
 from mctscheck.probes.source import SEATS, SEEDS, ProbeSource, searches
 from mctscheck_spec.game import InputError
 
 _POSITIONS_A_RULE = 12
 _TACTICS_A_SEAT = 2
+_TRAPS, _CANDIDATE_TRAPS = 6, 100
 _PLIES_A_SEARCH = 8_000
 """What a search of a large position may cost, unless it takes more to try each action."""
 _SMALL_ENOUGH_TO_STAY_APART = 40
-
-
-class Move(NamedTuple):
-    """Values are the mover's."""
-
-    value: float
-    random_play: float
-    ends: bool
-    ends_next: bool
-    """The opponent has a reply that wins at once."""
-
-
-Moves = list[Move]
-# Which positions bear on a rule, given the optimal moves and the others.
-_BEARS_ON: dict[str, Callable[[Moves, Moves], bool]] = {
-    "play.win": lambda best, _: any(move.ends and move.value > 0 for move in best),
-    "play.opponent": lambda best, rest: (
-        not any(move.ends for move in best) and any(move.ends_next for move in rest)
-    ),
-    "play.draw": lambda best, rest: best[0].value == 0 or any(move.value == 0 for move in rest),
-    "play.lookahead": lambda best, rest: _by_random_play(rest) >= _by_random_play(best),
-    "play.explore": lambda best, _: _by_random_play(best) < best[0].value,
-    "play.converge": lambda best, _: not any(move.ends for move in best),
-}
 
 
 class FoundProbes(ProbeSource):
@@ -96,6 +73,10 @@ class FoundProbes(ProbeSource):
             starts.append(max(self._readable[-200:], key=partial(_playout_bias, part)))
         return [Search(p, len(p.actions) + 1, rng.randrange(SEEDS)) for p in dict.fromkeys(starts)]
 
+    def easy(self) -> list[Position]:
+        plain = [p for p, moves in self._fair.items() if not BEARS_ON["play.explore"](*moves)]
+        return self.play("play.win") + _spread(plain[:24], 4)
+
     def level(self) -> list[Position]:
         positions = self._readable[-2:] if self.merges_lines() else []
         return ((positions or self._middles) * 2)[:2]
@@ -113,53 +94,50 @@ class FoundProbes(ProbeSource):
         # Long searches: for large counts, and for trees that are deep or wide.
         for position in self._readable[:1] + self._readable[-1:]:
             found += searches(position, [1500], rng)
-        return found + self.bandits + self._of_large(self._openings, [12], "openings")
+        return (
+            found + self.bandits + self._of_large(self._openings + self._widest, [12], "openings")
+        )
 
     @cached_property
     def bandits(self) -> list[Search]:
         rng = self.rng("bandits")
         late = [s for p in self._readable[-2:] for s in searches(p, [12, 40], rng)]
-        return late + self._of_large(self._large, [12, 40, 300], "bandits")
+        found = late + self._of_large(self._large, [12, 40], "bandits")
+        return found + self._steps(self._large, (600,), 6, "long bandits", apart=True)
 
     @cached_property
     def sweeps(self) -> list[Search]:
         rng = self.rng("sweeps")
         found = [
             search
-            for position in _spread(self._decisive, 2) + self._readable[-2:]
+            for position in dict.fromkeys(_spread(self._decisive, 2) + self._readable[-1:])
             if position in self._sizes
-            for search in searches(position, [*range(4, 24), *range(100, 104)], rng)
+            for search in searches(position, [*range(4, 24), *range(100, 103)], rng)
         ]
-        for large in [] if self.merges_lines() else self._large:
-            width, most = len(large.position.actions), self._affordable(large, 110)
-            runs = 1 + min(7, int(_PLIES_A_SEARCH / (most * large.plies)) * 2)
-            starts = (width + 1, (width + most) // 2, most)
-            budgets = [start + step for start in starts for step in range(runs)]
-            found += searches(large.position, budgets, rng)
-        return found
+        found += self._steps(self._large, (0, 40, 110), 5, "sweeps")
+        return found + self._steps(self._widest, (0,), 5, "wide sweeps")
 
     def long_bandits(self, *, fresh: bool) -> list[Search]:
-        rng = self.rng("fresh bandits")
-        if self.merges_lines():
-            return []
-        if not fresh:
-            return self._of_large(self._large[:2], [64, 256, 768], "long bandits")
-        starts = ((each.position, self._affordable(each, 70)) for each in self._large)
-        return [s for p, start in starts for s in searches(p, range(start, start + 8), rng)]
+        return self._steps(self._large, (70, 250) if fresh else (180, 768), 4, f"long {fresh}")
 
     @cached_property
     def proofs(self) -> list[Search]:
         rng = self.rng("proofs")
-        return [s for p in _spread(self._readable, 24) for s in searches(p, [6, 15, 40], rng)]
+        # Where all moves are worth the same, a wrong proof comes out right.
+        readable = set(self._readable)
+        positions = _spread([p for p in self._fair if p in readable] or self._readable, 32)
+        return [s for p in positions for s in searches(p, [6, 15, 40], rng)]
 
     def hard(self) -> list[list[Search]]:
         return []
 
     def play(self, rule: str) -> list[Position]:
-        if rule not in _BEARS_ON:
+        if rule not in BEARS_ON:
             return []
-        found = [p for p, moves in self._fair.items() if _BEARS_ON[rule](*moves)]
+        found = [p for p, moves in self._fair.items() if BEARS_ON[rule](*moves)]
         spread = _spread(found, self.options.scaled(_POSITIONS_A_RULE))
+        if rule in ("play.lookahead", "play.opponent"):
+            spread += [p for p in self._deepest_traps(rule == "play.opponent") if p not in spread]
         if rule in ("play.win", "play.opponent"):
             for seat in {*SEATS} - {position.mover for position in spread}:
                 spread += self._tactics(seat, wins=rule == "play.win")
@@ -179,7 +157,12 @@ class FoundProbes(ProbeSource):
 
     @cached_property
     def _fair(self) -> dict[Position, tuple[Moves, Moves]]:
-        return {p: _right_and_wrong(p) for p in self.endgames if facts_of(p.game).fair(p.state)}
+        return {p: right_and_wrong(p) for p in self.endgames if facts_of(p.game).fair(p.state)}
+
+    def _deepest_traps(self, helped: bool) -> list[Position]:
+        large = [*self._fair][-_CANDIDATE_TRAPS:]
+        depths = {position: trap_depth(position, helped=helped) for position in large}
+        return [p for p in sorted(large, key=depths.__getitem__)[-_TRAPS:] if depths[p] > 1]
 
     def _tactics(self, seat: int, *, wins: bool) -> list[Position]:
         found = (
@@ -218,13 +201,19 @@ class FoundProbes(ProbeSource):
             (large for each in self._prospectors for large in each.middles),
             key=lambda large: (
                 not large.in_doubt,
-                len(large.position.actions) < 3,
+                len(large.position.actions) < 4,
                 len(large.position.actions) * large.plies,
             ),
         )
         seats = ([large for large in middles if large.position.mover == s][:2] for s in SEATS)
         found = [large for pair in zip_longest(*seats) for large in pair if large]
         return found or self._openings
+
+    @cached_property
+    def _widest(self) -> list[Large]:
+        """For where the others are all narrow: some faults show only among many actions."""
+        widest = [large for each in self._prospectors for large in each.wide]
+        return [] if any(len(p.actions) >= WIDE for p in self._middles) else widest
 
     @property
     def _middles(self) -> list[Position]:
@@ -247,6 +236,32 @@ class FoundProbes(ProbeSource):
                 large.position, [self._affordable(large, n) for n in budgets], rng
             )
         ]
+
+    def _steps(
+        self,
+        positions: list[Large],
+        budgets: Sequence[int],
+        count: int,
+        purpose: str,
+        *,
+        apart: bool = False,
+    ) -> list[Search]:
+        """So many single iterations from each budget on; fewer where the searches are costly.
+
+        `apart` leaves several iterations between two budgets. They spread over the root's children,
+        and so show one choice at each of several nodes further down.
+        """
+        rng, found = self.rng(purpose), list[Search]()
+        for large in [] if self.merges_lines() else positions:
+            width, series = len(large.position.actions), list[int]()
+            for budget in budgets:
+                # After one visit each, and a few more, the children's counts differ.
+                start = max(self._affordable(large, budget), width + 1 + width // 2)
+                steps = min(count, max(2, int(5 * _PLIES_A_SEARCH / (start * large.plies))))
+                stride = 1 + width // 3 * apart
+                series += range(start, start + steps * stride + 1, stride)
+            found += searches(large.position, series, rng)
+        return found
 
     @staticmethod
     def _affordable(large: Large, budget: int) -> int:
@@ -281,29 +296,3 @@ def _playout_bias(part: slice, position: Position) -> float:
 
     children = list(map(position.after, position.actions))
     return abs(sum(expected(c) - uniform[c.state] for c in children)) / sqrt(len(children))
-
-
-def _by_random_play(moves: Moves) -> float:
-    return max(move.random_play for move in moves)
-
-
-def _right_and_wrong(position: Position) -> tuple[Moves, Moves]:
-    facts, state = facts_of(position.game), position.state
-
-    def is_lost_end(end: Position) -> bool:
-        return (
-            not end.actions and facts.values.for_player(position.mover, facts.value(end.state)) < 0
-        )
-
-    def move(action: int) -> Move:
-        after = position.after(action)
-        return Move(
-            facts.worth(state, action),
-            facts.worth(state, action, at_random=True),
-            not after.actions,
-            after.mover == -position.mover
-            and any(map(is_lost_end, map(after.after, after.actions))),
-        )
-
-    best = facts.best(state)
-    return [move(a) for a in best], [move(a) for a in position.actions if a not in best]

@@ -21,23 +21,26 @@ from mctscheck_spec.game import CHANCE
 Guard = Callable[[], AbstractContextManager[object]]
 """Limits the time of a stretch of calls of the game."""
 
-Style = Literal["random", "lasting", "blocking"]
+Style = Literal["random", "lasting", "blocking", "stalling"]
 """A lasting line puts off the end, and so reaches crowded positions in which few lines remain.
-There threats pile up, and every position is a win in one. A blocking line also parries them."""
+There threats pile up, and every position is a win in one. A blocking line also parries them. A
+stalling line avoids making them, at a far higher cost, and so stays undecided to its last moves."""
 
 _STYLES: tuple[Style, ...] = ("random", "lasting", "random", "blocking", "random")
 _CROWDED_LINES = 2
-_ENOUGH_CLOSE = 12
+_STALLED_LINES, _STALLED_PLIES, _LOOK_AHEAD = 4, 20, 12
+_FEW = 10
+WIDE = 14
 _NARROW = 16
 _LONGEST_DELAY = 300
 _LARGEST_ENDGAME = 300
 """In lines. Every sound engine sees all of them many times over."""
-_MOVES_FOR_ENDGAMES = 15_000
+_MOVES_FOR_ENDGAMES = 36_000
 _MOVES_FOR_TACTICS = 30_000
 _MOST_LINES = 600
 _WHOLE_LINES = 6
 _LOOKS_A_MOVE = 8
-_SHORTEST_PLAYOUT = 7
+_SHORTEST_PLAYOUT, _MEAN_PLAYOUT = 5, 7.5
 _SAMPLES = 4
 
 
@@ -59,31 +62,26 @@ class Prospector:
     def endgames(self) -> dict[Position, int]:
         """Solved positions with a choice, each with its number of lines."""
         rng, found = self._rng("endgames"), dict[Line, tuple[Position, int]]()
-        spent, allowance = 0, max(self._options.scaled(_MOVES_FOR_ENDGAMES), 6000)
+        spent, allowance = 0, self._options.scaled(_MOVES_FOR_ENDGAMES)
         # Lines branch off late from earlier ones, which spares playing the opening again.
-        stems = [line[len(line) * 2 // 3] for line in self._lines + self._crowded]
-        stems += [line[max(0, len(line) - 20)] for line in self._crowded]
+        stems = [line[len(line) * 2 // 3] for line in self._lines]
+        stems += [line[-back:][0] for line in self._crowded for back in (8, 11, 14)]
         close: list[Place] = []
         """Shortly before endgames in which the choice mattered. More such lie near them."""
-        close_ones = longest = 0
-        for index in range(_MOST_LINES):
-            stem = rng.choice(close[-8:] if close and index % 3 else stems)
+        for index in range(self._options.scaled(_MOST_LINES)):
+            stem = rng.choice(close[-16:] if close and index % 2 else stems)
             style = _STYLES[index % len(_STYLES)]
             with self._asking(stem):
                 line = self._line(stem, rng, style)
                 subgame, counted = self._largest_endgame(line[-1].line)
             choices = list(_choices_in(subgame)) if subgame else []
             is_close = any(_is_close(p) for p, _ in choices if p.line not in found)
-            # A random line that outlasts the others has stayed undecided for the longest.
-            outlasts = style == "random" and close_ones < 3 and len(line[-1].line) >= longest
-            if is_close or outlasts:
+            if is_close:
                 close.append(line[max(0, len(line) - rng.randint(6, 16))])
-                longest = max(longest, len(line[-1].line) * outlasts)
-            close_ones += is_close
             for position, size in choices:
                 found.setdefault(position.line, (position, size))
             spent += counted + len(line) * (_LOOKS_A_MOVE if style == "blocking" else 1)
-            if spent > allowance * (1 if close_ones >= _ENOUGH_CLOSE else 3):
+            if spent > allowance:
                 break
         return dict(found.values())
 
@@ -106,14 +104,18 @@ class Prospector:
         """Of each line, the last position that is far from the end. Its playouts cost the least."""
         rng, found = self._rng("middles"), {}
         for index, line in enumerate(self._lines + sorted(self._crowded * 2, key=len)):
-            back, seat = _SHORTEST_PLAYOUT, (1, -1)[index % 2]
+            back, seat = _SHORTEST_PLAYOUT + 2, (1, -1)[index % 2]
             places = [place for place in line if _has_choice(place)]
             places = [place for place in places if place.turn.player == seat] or places
             while places:
-                early = [p for p in places if len(p.line) <= len(line[-1].line) - back] or places[:1]
+                early = [p for p in places if len(p.line) <= len(line[-1].line) - back] or places[
+                    :1
+                ]
                 large, shortest = self._sampled(early[-1], rng)
-                if shortest >= _SHORTEST_PLAYOUT or len(early) == 1:
-                    found[large.position] = large
+                is_far = shortest >= _SHORTEST_PLAYOUT and large.plies >= _MEAN_PLAYOUT
+                if is_far or len(early) == 1:
+                    # In a short game, no position is far from the end.
+                    found |= {large.position: large} if is_far or not line[0].line else {}
                     break
                 back += 1 + back // 6
         return list(found.values())
@@ -130,6 +132,13 @@ class Prospector:
         return list(found.values())
 
     @cached_property
+    def wide(self) -> list[Large]:
+        """A late position with many actions, or else the one with the most."""
+        places = [place for line in self._lines for place in line if _has_choice(place)]
+        places.sort(key=lambda place: (min(len(place.moves), WIDE), len(place.line)))
+        return [self._sampled(place, self._rng("wide"))[0] for place in places[-1:]]
+
+    @cached_property
     def _lines(self) -> list[list[Place]]:
         rng = self._rng("lines")
         return [self._random_line(rng) for _ in range(_WHOLE_LINES)]
@@ -137,11 +146,15 @@ class Prospector:
     @cached_property
     def _crowded(self) -> list[list[Place]]:
         """Lines that go on until few actions are left, in games where random ones end early."""
-        rng, lines = self._rng("crowded"), []
+        rng, lines = self._rng("crowded"), list[list[Place]]()
         for line in self._lines[:_CROWDED_LINES]:
             if len(line) > _SHORTEST_PLAYOUT and len(line[-2].moves) > _NARROW:
                 with self._asking(line[len(line) // 2]):
                     lines.append(self._line(line[len(line) // 2], rng, "blocking"))
+        for line in self._lines[:_STALLED_LINES] + lines[:1]:
+            if len((start := line[-_STALLED_PLIES:][0]).moves) > _FEW:
+                with self._asking(start):
+                    lines.append(self._line(start, rng, "stalling"))
         return lines
 
     def _random_line(self, rng: Random) -> list[Place]:
@@ -153,6 +166,10 @@ class Prospector:
         while (place := line[-1]).moves:
             if style == "random" or place.turn.player == CHANCE or len(line) > _LONGEST_DELAY:
                 line.append(place.step(rng))
+            elif style == "stalling":
+                line.append(
+                    _stalling(place, rng) if len(line) < 2 * _STALLED_PLIES else place.step(rng)
+                )
             else:
                 line.append(_lasting(place, rng, threats if style == "blocking" else None))
         for place in line[-_NARROW:]:
@@ -222,6 +239,19 @@ def _lasting(place: Place, rng: Random, threats: dict[int, set[Name]] | None) ->
         if lasting and looked >= looks:
             break
     return lasting or after
+
+
+def _stalling(place: Place, rng: Random) -> Place:
+    """After the one of a few moves whose playouts last longest, and are won by either side."""
+
+    def promise(after: Place) -> float:
+        ends = [after.playout(rng, _LOOK_AHEAD) for _ in range(_SAMPLES)]
+        return sum(len(end.line) for end in ends) + 2 * len(
+            {end.turn.payoff for end in ends} - {None}
+        )
+
+    names = rng.sample(list(place.moves), min(_SAMPLES, len(place.moves)))
+    return max(map(place.after, names), key=promise)
 
 
 def _is_close(position: Position) -> bool:

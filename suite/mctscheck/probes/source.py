@@ -95,6 +95,10 @@ class ProbeSource(ABC):
     def choices_ahead(self) -> list[tuple[Position, int]]:
         """Positions with a fair choice so many plies ahead, which a reused tree must get right."""
 
+    def easy(self) -> list[Position]:
+        """Positions that a few iterations solve, for both seats."""
+        return self.play("play.win")
+
     def tied(self) -> list[Search]:
         """Searches in which every choice is a tie, so that any unseeded draw shows."""
         return []

@@ -30,8 +30,8 @@ def _sensitive(subject: Subject) -> list[Search]:
 
 
 def _easy_then_sensitive(subject: Subject) -> list[Search]:
-    # Some games have no win in one. A position where no move is known to be wrong has no misses.
-    easy = (subject.probes.play("play.win") or [subject.probes.survey[0].position])[0]
+    # Some games have none. A position where no move is known to be wrong has no misses.
+    easy = (subject.probes.easy() or [subject.probes.survey[0].position])[0]
     budget = max(_EASY_BUDGET, len(easy.actions) + 1)
     return [Search(easy, budget, n) for n in range(_EASY_SEARCHES)] + _sensitive(subject)
 
@@ -147,7 +147,7 @@ def isolated(history: History | Failure) -> int:
         )
         raise broken(summary, position=easy.position)
     if _misses(easy, clean) == 0 and _misses(easy, later) >= history.misses_to_fail:
-        summary = "a win in one is taken in a new process, and missed after other searches"
+        summary = "an easy move is found in a new process, and missed after other searches"
         raise broken(summary, position=easy.position, move=later[0].action, statistical=True)
     if history.luck_is_ruled_out:
         raise broken("a search that repeats exactly in a new process changes after other searches")
@@ -169,7 +169,7 @@ def _misses(easy: Search, digests: list[Digest]) -> int:
 def _unrelated(subject: Subject, searches: Sequence[Search]) -> list[Search]:
     """The other seat first; then the very same games; then their states with opposite payoffs."""
     positions = list(dict.fromkeys(search.position for search in searches))[:2]
-    other_seat = [p for p in subject.probes.play("play.win") if p.mover != positions[0].mover][:1]
+    other_seat = [p for p in subject.probes.easy() if p.mover != positions[0].mover][:1]
     inverted = [each for position in positions for each in subject.probes.inverted(position)]
     return [
         Search(position, budget, 5)
