@@ -4,7 +4,7 @@ import os
 import sys
 
 import click
-from calibration import false_alarms, faults, live_seeds, mutants, strength
+from calibration import false_alarms, faults, live_seeds, mutants, own_games, strength
 from calibration.common import REPORTS
 
 PARTS = {
@@ -13,6 +13,8 @@ PARTS = {
     "mutants": mutants.measure,
     "strength": strength.measure,
     "false-alarms": false_alarms.measure,
+    "own-faults": own_games.measure_faults,
+    "own-false-alarms": own_games.measure_false_alarms,
 }
 
 

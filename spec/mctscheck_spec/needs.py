@@ -34,4 +34,4 @@ class Need(Enum):
     EVALUATOR = 'declare supports={"evaluator"}'
     PARALLEL = 'declare supports={"parallel"}'
     BOARD = "search on game.board(state), with push and pop"
-    OWN_GAME = "name your game with --game"
+    OWN_GAME = "declare game=..., or name your game with --game"

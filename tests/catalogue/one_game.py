@@ -37,7 +37,7 @@ def __getattr__(name):
         def on_its_board(game, moves, iterations, seed):
             return general(GAME, reduce(GAME.apply, moves, GAME.initial()), iterations, seed)
 
-        return adapter(**declared | {"games": [game]})(on_its_board)
+        return adapter(**declared | {"games": [game], "draws": True})(on_its_board)
 
     def search(game, state, iterations, seed):
         return general(game, state, iterations, seed)

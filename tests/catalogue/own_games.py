@@ -1,5 +1,6 @@
 """Games that engines bring along. The first four are quick, for checking the whole catalogue."""
 
+import random
 from dataclasses import dataclass
 
 
@@ -239,3 +240,38 @@ class Corridor:
 
     def payoff(self, state):
         return 0
+
+
+class NimInPlace(Nim):
+    def apply(self, state, take):
+        state.sizes[take.heap] -= take.count
+        return Heaps(state.sizes, -state.player)
+
+
+class NimByLuck(Nim):
+    def apply(self, state, take):
+        return super().apply(state, random.choice(self.actions(state)))
+
+
+class NimForPlayersZeroAndOne(Nim):
+    def player(self, state):
+        return max(state.player, 0)
+
+
+class KalahInSeeds(Kalah):
+    def payoff(self, state):
+        return 24 * super().payoff(state)
+
+
+class EndlessCorridor(Corridor):
+    def actions(self, state):
+        return [None]
+
+
+FAULTY = {
+    "NimInPlace": ("game.pure", "changed the state that it was given"),
+    "NimByLuck": ("game.markov", "the same moves gave two states"),
+    "NimForPlayersZeroAndOne": ("game.finite", "player() gave 0"),
+    "KalahInSeeds": ("game.finite", "divide a score by the largest possible"),
+    "EndlessCorridor": ("game.finite", "has not ended after 10,000 moves"),
+}

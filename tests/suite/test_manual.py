@@ -37,7 +37,7 @@ def test_the_readmes_failure_is_what_the_command_prints(run_cli):
 
 def test_the_table_in_the_manual_is_the_example():
     example = json.loads((ROOT / "examples/gamble.json").read_text("utf-8"))
-    assert json.loads(blocks("docs/own-game.md", "json")[0]) == example
+    assert json.loads(blocks("docs/named-game.md", "json")[0]) == example
 
 
 @pytest.mark.slow
@@ -49,8 +49,8 @@ def test_an_adapter_of_the_manual_passes(folder, source):
 
 @pytest.mark.slow
 def test_the_guides_run_from_top_to_bottom(folder, run_cli):
-    (folder / "race.py").write_text(blocks("docs/own-game.md", "python")[0])
-    commands = "".join(blocks("docs/checking.md", "sh") + blocks("docs/own-game.md", "sh"))
+    (folder / "race.py").write_text(blocks("docs/named-game.md", "python")[0])
+    commands = "".join(blocks("docs/checking.md", "sh") + blocks("docs/named-game.md", "sh"))
     recipe = re.findall(r"run: (mctscheck .*)", blocks("docs/checking.md", "yaml")[0])
     for line in commands.splitlines() + recipe:
         done = run_cli(*shlex.split(line)[1:])
@@ -69,6 +69,7 @@ def test_the_guides_run_from_top_to_bottom(folder, run_cli):
         ("live_uct.py:Engine", True),
         ("alphazero.py", False),
         ("own_board.py", False),
+        ("othello.py", True),
     ],
 )
 def test_an_example_engine_passes(engine, strict):

@@ -98,7 +98,7 @@ def _read_below(tree: ObservedTree, exported: Any) -> None:
             continue
         seen.add(key)
         observed.children = []
-        untaken = set(observed.actions)
+        untaken = set(observed.actions if children else ())
         for child in children:
             action = as_action(_node(child).action, "a child's action", game, observed.state)
             if action is None or action not in untaken:

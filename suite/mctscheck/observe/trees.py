@@ -1,7 +1,6 @@
 """An engine's tree as the suite sees it: each exported node beside its state of the game."""
 
 from collections.abc import Sequence
-from math import inf
 from typing import Any
 
 from mctscheck.cases import Position
@@ -19,11 +18,11 @@ class ObservedNode:
     """`w` is as the engine keeps it, in whatever view and scale."""
 
     __slots__ = (
+        "_backed_up",
         "_provable",
+        "_turn",
         "action",
-        "actions",
         "children",
-        "mover",
         "n",
         "parent",
         "proven",
@@ -46,15 +45,28 @@ class ObservedNode:
         game = tree.facts.game
         self.tree, self.parent, self.action, self.n, self.w = tree, parent, action, n, w
         self.state: Any = game.apply(parent.state, action) if parent else tree.state
-        self.actions: Sequence[int] = tuple(game.actions(self.state))
-        self.mover: int = tree.facts.values.mover(self.state)
+        self._turn: tuple[Sequence[int], int] | None = None
         self.children: list[ObservedNode] | None = None
         """None where the engine does not show them."""
         self._provable: bool | None = None
+        self._backed_up: float | None = None
 
     @property
     def facts(self) -> Facts:
         return self.tree.facts
+
+    @property
+    def actions(self) -> Sequence[int]:
+        return (self._turn or self._ask_the_game())[0]
+
+    @property
+    def mover(self) -> int:
+        return (self._turn or self._ask_the_game())[1]
+
+    def _ask_the_game(self) -> tuple[Sequence[int], int]:
+        """Only on demand: in a wide game, most nodes are unvisited, and nothing turns on them."""
+        self._turn = tuple(self.facts.game.actions(self.state)), self.facts.values.mover(self.state)
+        return self._turn
 
     @property
     def path(self) -> tuple[int, ...]:
@@ -112,25 +124,32 @@ class ObservedNode:
 
     def _could_be_solved(self) -> bool:
         facts = self.facts
+        if self.n == 0 and not self.children and not facts.looks_ahead:
+            return False  # No engine has looked at it, and looking costs a move for each action.
         below = facts.below(self.state)
         if below.height <= _LOOKAHEAD:
             return True
         if min(below.proofs) > max(self.n, 1) * _ENDS_A_VISIT:
             return False
-        if self.n == 0 and below.height == inf:
-            return False  # No engine has looked at it, and looking costs a move for each action.
         if self.children is None:
             return True
-        successors = {facts.game.apply(self.state, action) for action in self.actions}
-        solved = {child.state for child in self.children if child._provable}
-        solved.update(facts.nearly_over(self.state))
-        return solved == successors or any(map(self._may_win_by, solved))
+        solved = {state: facts.known_value(state) for state in facts.nearly_over(self.state)}
+        solved |= {child.state: child._solved_value() for child in self.children if child._provable}
+        if not solved:
+            return False
+        whole = solved.keys() == {facts.game.apply(self.state, action) for action in self.actions}
+        if not self.mover:
+            return whole
+        if None in solved.values():
+            return True
+        best = max(facts.values.for_player(self.mover, value or 0) for value in solved.values())
+        self._backed_up = facts.values.for_player(self.mover, best)
+        return whole or best > 0
 
-    def _may_win_by(self, successor: Any) -> bool:
-        value = self.facts.known_value(successor)
-        return bool(self.mover) and (
-            value is None or self.facts.values.for_player(self.mover, value) > 0
-        )
+    def _solved_value(self) -> float | None:
+        """For player +1. Without an oracle, what a solver would have backed up to here."""
+        value = self.facts.known_value(self.state)
+        return self._backed_up if value is None else value
 
 
 class ObservedTree:

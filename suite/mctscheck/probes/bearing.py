@@ -53,11 +53,12 @@ def right_and_wrong(position: Position) -> tuple[Moves, Moves]:
     return [move(a) for a in best], [move(a) for a in position.actions if a not in best]
 
 
-def trap_depth(position: Position, *, helped: bool) -> float:
+def trap_depth(position: Position, *, helped: bool) -> tuple[float, float]:
     """For how many plies a search can be exact, and still be misled by what it assumes beyond.
 
     Beyond, play is random; or, if `helped`, the opponent plays for the mover. Half a ply is taken
-    off where a wrong move only ties with the right ones.
+    off where a wrong move only ties with the right ones. Then comes how much better a wrong move
+    does in random play.
     """
     table, start = as_table(position)
     facts, seat = facts_of(table), position.mover
@@ -72,12 +73,14 @@ def trap_depth(position: Position, *, helped: bool) -> float:
             return sum(value * odds for value, odds in zip(below, row.chance, strict=True))
         return max(below) if row.player == seat else min(below)
 
+    right_ones, wrong_ones = right_and_wrong(position)
+    luck = _by_random_play(wrong_ones) - _by_random_play(right_ones)
     for plies in reversed(range(_DEEPEST)):
         looks = {action: seen(after, plies) for action, after in table.moves[start].items()}
         right = max(looks.pop(action) for action in facts.best(start))
         if (wrong := max(looks.values())) >= right:
-            return plies + 1 - (wrong == right) / 2
-    return 0
+            return plies + 1 - (wrong == right) / 2, luck
+    return 0, luck
 
 
 def _by_random_play(moves: Moves) -> float:

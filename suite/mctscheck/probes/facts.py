@@ -32,6 +32,8 @@ class Facts:
 
     lines_meet = True
     """Whether two lines of play may reach one state."""
+    looks_ahead = False
+    """Whether what lies below each state is known."""
 
     def __init__(self, game: Game[Any]) -> None:
         self.game = game
@@ -90,6 +92,8 @@ class Facts:
 
 class SolvedFacts(Facts):
     """A table is small enough for the oracle, so everything about it is known exactly."""
+
+    looks_ahead = True
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)

@@ -37,7 +37,7 @@ class FoundProbes(ProbeSource):
         guard: Guard,
     ) -> None:
         super().__init__(options, merges_lines)
-        self._prospectors = [Prospector(book, options, guard) for book in books]
+        self.prospectors = [Prospector(book, options, guard) for book in books]
 
     @cached_property
     def survey(self) -> list[Search]:
@@ -92,7 +92,8 @@ class FoundProbes(ProbeSource):
         )
         found = [s for p in late for s in searches(p, [rng.choice((4, 12, 30, 100))], rng)]
         # Long searches: for large counts, and for trees that are deep or wide.
-        for position in self._readable[:1] + self._readable[-1:]:
+        tallest = sorted(self._readable, key=lambda p: facts_of(p.game).below(p.state).height)
+        for position in dict.fromkeys(self._readable[:1] + self._readable[-1:] + tallest[-1:]):
             found += searches(position, [1500], rng)
         return (
             found + self.bandits + self._of_large(self._openings + self._widest, [12], "openings")
@@ -136,6 +137,10 @@ class FoundProbes(ProbeSource):
             return []
         found = [p for p, moves in self._fair.items() if BEARS_ON[rule](*moves)]
         spread = _spread(found, self.options.scaled(_POSITIONS_A_RULE))
+        # An engine may lose the first action of all for being false, or the last one off its end.
+        for extreme in (min, max) if found and rule in ("play.win", "play.converge") else ():
+            edge = extreme(found, key=lambda p: max(facts_of(p.game).best(p.state)))
+            spread += [edge] * (edge not in spread)
         if rule in ("play.lookahead", "play.opponent"):
             spread += [p for p in self._deepest_traps(rule == "play.opponent") if p not in spread]
         if rule in ("play.win", "play.opponent"):
@@ -150,7 +155,7 @@ class FoundProbes(ProbeSource):
 
     @cached_property
     def _sizes(self) -> dict[Position, int]:
-        return {p: size for each in self._prospectors for p, size in each.endgames.items()}
+        return {p: size for each in self.prospectors for p, size in each.endgames.items()}
 
     def _order(self, position: Position) -> tuple[float, str]:
         return self._sizes.get(position, float("inf")), str(position.state)
@@ -162,12 +167,12 @@ class FoundProbes(ProbeSource):
     def _deepest_traps(self, helped: bool) -> list[Position]:
         large = [*self._fair][-_CANDIDATE_TRAPS:]
         depths = {position: trap_depth(position, helped=helped) for position in large}
-        return [p for p in sorted(large, key=depths.__getitem__)[-_TRAPS:] if depths[p] > 1]
+        return [p for p in sorted(large, key=depths.__getitem__)[-_TRAPS:] if depths[p][0]]
 
     def _tactics(self, seat: int, *, wins: bool) -> list[Position]:
         found = (
             position
-            for each in self._prospectors
+            for each in self.prospectors
             for position in each.tactics
             if position.mover == seat
             and (facts_of(position.game).known_value(position.state) is not None) == wins
@@ -198,7 +203,7 @@ class FoundProbes(ProbeSource):
     def _large(self) -> list[Large]:
         """Two for each seat. The best leave the result in doubt, and have few actions."""
         middles = sorted(
-            (large for each in self._prospectors for large in each.middles),
+            (large for each in self.prospectors for large in each.middles),
             key=lambda large: (
                 not large.in_doubt,
                 len(large.position.actions) < 4,
@@ -212,7 +217,7 @@ class FoundProbes(ProbeSource):
     @cached_property
     def _widest(self) -> list[Large]:
         """For where the others are all narrow: some faults show only among many actions."""
-        widest = [large for each in self._prospectors for large in each.wide]
+        widest = [large for each in self.prospectors for large in each.wide]
         return [] if any(len(p.actions) >= WIDE for p in self._middles) else widest
 
     @property
@@ -221,7 +226,7 @@ class FoundProbes(ProbeSource):
 
     @cached_property
     def _openings(self) -> list[Large]:
-        if found := [large for each in self._prospectors for large in each.openings]:
+        if found := [large for each in self.prospectors for large in each.openings]:
             return found
         raise InputError("in the game of @adapter(game=...), no player ever gets to move")
 

@@ -109,6 +109,8 @@ class TacticalFacts(OpenFacts):
 class EndgameFacts(OpenFacts):
     """A position whose every line has been written into a table for the oracle."""
 
+    looks_ahead = True
+
     def __init__(self, subgame: Subgame) -> None:
         super().__init__(subgame)
         lines, rows = [subgame.start], []

@@ -12,7 +12,7 @@ from mctscheck.observe.reading import describe
 from mctscheck.observe.timed_game import TimedGame, in_words
 from mctscheck.rules.registry import on_all
 from mctscheck.subgames import name_of
-from mctscheck_spec.game import CHANCE, InputError
+from mctscheck_spec.game import CHANCE
 from mctscheck_spec.validity import row_fault
 
 _STATES = 3_000
@@ -26,12 +26,14 @@ def _no_search(_: Subject) -> list[Search]:
 @lru_cache(maxsize=1)
 def _visits(subject: Subject, _: Sequence[Search]) -> list[Visit]:
     harness, scaled, rng = subject.harness, subject.options.scaled, subject.probes.rng("own game")
-    if not subject.declared.game:
-        return walk(TimedGame(harness), rng, scaled(_STATES))
-    if subject.options.game:
-        raise InputError("the engine brings its own game, so leave out --game")
-    [book] = harness.engine.books
-    return walk_twice(TimedGame(harness, book.game), rng, scaled(_OWN_STATES))
+    visits = []
+    if subject.declared.game:
+        [book] = harness.engine.books
+        visits = walk_twice(TimedGame(harness, book.game), rng, scaled(_OWN_STATES))
+    # A walk that was cut short ends in the middle of a line, and that visit must stay the last.
+    if subject.options.game and not (visits and visits[-1].row.actions):
+        visits += walk(TimedGame(harness), rng, scaled(_STATES))
+    return visits
 
 
 @on_all("game.pure", _no_search, _visits, shrinks=False)

@@ -1,7 +1,6 @@
 """move.*: which action comes back."""
 
 from collections.abc import Iterator, Sequence
-from math import inf
 
 from mctscheck.cases import Search
 from mctscheck.infer.conventions import Convention, means
@@ -77,7 +76,7 @@ def _varied(subject: Subject) -> list[Search]:
 def final(root: ObservedNode, action: int | None, conventions: Sequence[Convention]) -> int:
     """The move must be optimal, or lead the moves that do not lose, by visits or by mean."""
     chosen = root.child(action)
-    if root.facts.below(root.state).height == inf:
+    if not root.facts.looks_ahead:
         # With no oracle, a solver may know better about any move that it could have settled.
         if root.provable:
             return 0

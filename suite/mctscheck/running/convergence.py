@@ -38,7 +38,8 @@ class _NotCompared(Exception):
 
 
 def compare(subject: Subject) -> Convergence:
-    named, alone = subject.options.game, subject.habits.plays_alone
+    named = None if subject.declared.own_games else subject.options.game
+    alone = subject.habits.plays_alone
     default = "games for one agent" if alone else _DEFAULT_GAME
     name = ", ".join(subject.declared.own_games) or named or default
     rng = subject.probes.rng("convergence")

@@ -1,0 +1,191 @@
+"""An engine on the game that it brings along: `@adapter(game=...)`."""
+
+import sys
+from contextlib import closing, nullcontext
+
+import catalogue
+import pytest
+from calibration.common import ROOT, examine, failures, name_of
+from calibration.live_seeds import replays
+from catalogue import own_games
+from catalogue.one_game import target_of
+
+from mctscheck import InputError, adapter
+from mctscheck.adapters.engines import Source
+from mctscheck.adapters.naming import by_name
+from mctscheck.adapters.rulebook import load_rulebooks, usable
+from mctscheck.cases import read_case
+from mctscheck.declarations import Declarations
+from mctscheck.observe.samples import uneven
+from mctscheck.options import Options
+from mctscheck.probes.facts import facts_of
+from mctscheck.probes.found import FoundProbes
+from mctscheck.reports.files import case_path
+from mctscheck.reports.records import Rate
+from mctscheck.reports.terminal import explain
+from mctscheck.running.convergence import reading
+from mctscheck.running.examination import Examination
+from mctscheck.running.saving import save
+from mctscheck.system import join_command
+
+NAMED = {name_of(entry): entry for entry in catalogue.SOUND + catalogue.FAULTY}
+slow = pytest.mark.slow
+
+
+def on(game, engine):
+    return target_of(NAMED[engine], game)
+
+
+def probes_of(game):
+    books = load_rulebooks(Declarations(game=type(game).__name__), game)
+    return FoundProbes(Options(effort="quick"), lambda: False, books, nullcontext)
+
+
+def over_the_wire(*arguments, only):
+    command = join_command([sys.executable, f"{ROOT}/tests/own_program.py", *arguments])
+    options = Options(jobs=1, only=only, effort="quick")
+    with closing(Examination(Source("exec", command), options)) as examination:
+        return examination.report(options.selected, measure=False)
+
+
+@pytest.mark.parametrize(
+    ("game", "engine"),
+    [
+        ("Nim", "Contract"),
+        ("Corridor", "Contract"),
+        pytest.param("Kalah", "Contract", marks=slow),
+        pytest.param("Chase", "AllAtOnce", marks=slow),
+        pytest.param("Hex", "Textbook", marks=slow),
+        pytest.param("Othello", "SharedNodesUndeclared", marks=slow),
+        pytest.param("Gomoku", "PuctWithPlayouts", marks=slow),
+        pytest.param("Kalah", "Everything", marks=slow),
+    ],
+)
+def test_a_sound_engine_passes(game, engine):
+    report = examine(on(game, engine), effort="quick", measure=True)
+    assert report.verdict == "pass", failures(report)
+
+
+@pytest.mark.parametrize(("game", "fault"), own_games.FAULTY.items())
+def test_a_faulty_game_is_blamed_and_its_engine_is_not(game, fault):
+    rule, words = fault
+    report = examine(on(game, "Contract"), only=["game.*", "play.win"])
+    assert list(failures(report)) == [rule]
+    assert words in failures(report)[rule].message
+    assert f"while {rule} is broken" in next(r for r in report.rules if r.id == "play.win").message
+
+
+def test_a_counterexample_is_in_the_games_own_words_and_replays_from_its_file(tmp_path):
+    target = on("DiceRace", "MeanOffByOne")
+    report = examine(target, only="tree.values", effort="quick")
+    [result] = failures(report).values()
+    assert "The position is DiceRace after the moves [" in explain(result)
+    assert "{'ahead': (" in explain(result)
+    assert {child.action for child in result.finding.picture.children} == {"crawl", "roll", "step"}
+    save(report, [target], tmp_path)
+    assert replays(read_case(case_path(tmp_path, "tree.values")), target)
+
+
+def test_a_board_keeps_its_lines():
+    report = examine(on("Gomoku", "MeanOffByOne"), only="tree.values", effort="quick")
+    rows = [line.split() for line in explain(failures(report)["tree.values"]).splitlines()]
+    assert sum(len(row) == 9 and set(row) <= set(".XO") for row in rows) == 9
+
+
+def test_a_case_that_was_saved_with_a_table_still_replays():
+    case = read_case(ROOT / "tests/samples/one-game-case-1.json")
+    assert replays(case, target_of(NAMED["Textbook"]))
+    assert not replays(case, target_of(NAMED["Contract"]))
+
+
+def test_a_program_answers_for_its_own_game():
+    assert over_the_wire(only=("game.*", "tree.values", "play.opponent")).verdict == "pass"
+    [result] = failures(over_the_wire("wrong", only=("play.opponent",))).values()
+    assert set(result.finding.case.searches[0].position.line) <= {"one", "two", "three"}
+    assert set(result.finding.evidence[1]) == {"o"}
+
+
+@slow
+@pytest.mark.parametrize(
+    ("game", "engine"),
+    [
+        ("Othello", "ScansEightChildren"),
+        ("Gomoku", "CooperativeMoveOnly"),
+        ("Hex", "OpponentOnHalfScale"),
+        ("Othello", "RemembersFirstSeat"),
+    ],
+)
+def test_a_fault_does_not_pass(game, engine):
+    assert examine(on(game, engine), only=[NAMED[engine].rule, "select.*"]).verdict != "pass"
+
+
+def test_each_probe_of_play_has_a_wrong_move_and_large_ones_are_not_solved():
+    probes = probes_of(own_games.Othello())
+    for rule in ("play.opponent", "play.lookahead", "play.draw"):
+        assert {position.mover for position in probes.play(rule)} == {1, -1}
+        for position in probes.play(rule):
+            assert 0 < len(facts_of(position.game).best(position.state)) < len(position.actions)
+    assert not any(facts_of(position.game).looks_ahead for position in probes.level())
+    assert min(len(search.position.line) for search in probes.trees) == 1
+
+
+def test_where_no_endgame_can_be_solved_a_win_in_one_is_found():
+    class WithoutLimit(own_games.Chase):
+        def actions(self, state):
+            return [] if state[0] == state[1] else [*range(1, 8)]
+
+    probes = probes_of(WithoutLimit())
+    positions = probes.play("play.win")
+    assert not probes.endgames
+    assert {position.mover for position in positions} == {1, -1}
+    for position in positions:
+        best = facts_of(position.game).best(position.state)
+        assert any(not position.after(action).actions for action in best)
+
+
+class Cell:
+    def __init__(self, row):
+        self.row = row
+
+
+@pytest.mark.parametrize(
+    ("actions", "names"),
+    [
+        ([3, 1], [1, 3]),
+        ([(10, 0), (9, 1)], ["(9, 1)", "(10, 0)"]),
+        (["pass", 19, None], [19, "None", "pass"]),
+        ([frozenset("ba"), frozenset("c")], ["{a, b}", "{c}"]),
+        ([Cell(2), Cell(1)], ["Cell(row=1)", "Cell(row=2)"]),
+    ],
+)
+def test_actions_have_one_name_and_order_however_they_are_listed(actions, names):
+    assert list(by_name(actions)) == list(by_name(reversed(actions))) == names
+
+
+def test_playouts_that_skip_an_action_are_told_from_even_ones():
+    assert uneven([(index % 4, 4) for index in range(900)]) is None
+    assert "listed" in uneven([(index % 3, 4) for index in range(900)])
+
+
+@pytest.mark.parametrize(
+    ("optimal", "tells_signs", "words"),
+    [
+        ((9, 12, 16, 20), True, "Every move is optimal"),
+        ((9, 12, 16, 20), False, "too easy to tell"),
+        ((9, 12, 15, 17), True, "too few iterations"),
+        ((17, 17, 17, 17), True, "does not rise"),
+        ((3, 3, 3, 3), False, "points to a bug"),
+    ],
+)
+def test_the_comparison_says_no_more_than_it_shows(optimal, tells_signs, words):
+    engine = tuple(Rate(10**step, count, 20) for step, count in enumerate(optimal))
+    assert words in reading(engine, (Rate(1000, 18, 20),), samples=False, tells_signs=tells_signs)
+
+
+def test_what_is_no_game_is_refused():
+    with pytest.raises(InputError, match=r"write games=\['connect4'\]"):
+        adapter(game="connect4")
+    with pytest.raises(InputError, match="not both"):
+        adapter(game=own_games.Nim(), games=["connect4"])
+    with pytest.raises(InputError, match=r"it has no initial\(\), actions\(\)"):
+        usable(Cell(1))
