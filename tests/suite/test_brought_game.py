@@ -57,7 +57,7 @@ def over_the_wire(*arguments, only):
         pytest.param("Chase", "AllAtOnce", marks=slow),
         pytest.param("Hex", "Textbook", marks=slow),
         pytest.param("Othello", "SharedNodesUndeclared", marks=slow),
-        pytest.param("Gomoku", "PuctWithPlayouts", marks=slow),
+        pytest.param("Othello", "PuctGrowingC", marks=slow),
         pytest.param("Kalah", "Everything", marks=slow),
     ],
 )
@@ -76,14 +76,14 @@ def test_a_faulty_game_is_blamed_and_its_engine_is_not(game, fault):
 
 
 def test_a_counterexample_is_in_the_games_own_words_and_replays_from_its_file(tmp_path):
-    target = on("DiceRace", "MeanOffByOne")
-    report = examine(target, only="tree.values", effort="quick")
+    target = on("DiceRace", "Textbook")
+    report = examine(target, only="tree.root-view", strict=True, effort="quick")
     [result] = failures(report).values()
     assert "The position is DiceRace after the moves [" in explain(result)
     assert "{'ahead': (" in explain(result)
     assert {child.action for child in result.finding.picture.children} == {"crawl", "roll", "step"}
     save(report, [target], tmp_path)
-    assert replays(read_case(case_path(tmp_path, "tree.values")), target)
+    assert replays(read_case(case_path(tmp_path, result.id)), target)
 
 
 def test_a_board_keeps_its_lines():

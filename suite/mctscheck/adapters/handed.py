@@ -87,6 +87,7 @@ class WatchedOwnGame(Watch):
     def evaluate(self, state: Any) -> Estimate:
         """The value is that of one playout, which is always the same for the same actions."""
         self._count("evaluate")
+        self.book.evaluated = True
         place = Place(self.book, state, ())
         self.estimated_an_end |= not place.moves
         payoff = place.playout(Random(str(list(place.moves)))).turn.payoff

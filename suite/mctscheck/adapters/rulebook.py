@@ -101,6 +101,8 @@ class Rulebook:
 
     def __init__(self, game: Any, name: str, *, supplies_evaluator: bool = False) -> None:
         self.game, self.name, self.supplies_evaluator = game, name, supplies_evaluator
+        self.evaluated = False
+        """Whether the engine has used the suite's evaluator, and so has its uneven priors."""
         self._endings: dict[Line, dict[Name, float]] = {}
         self._turns: dict[Line, Turn] = {}
         self._places: OrderedDict[Line, Place] = OrderedDict()

@@ -31,6 +31,8 @@ class OpenFacts(Facts):
         self.subgame, self.book = subgame, rulebook_of(subgame)
 
     def priors(self, state: Line) -> dict[int, float]:
+        if not self.book.evaluated:
+            return super().priors(state)
         weights = {action: prior_weight(name_of(action)) for action in self.game.actions(state)}
         total = sum(weights.values())
         return {action: weight / total for action, weight in weights.items()}

@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 from mctscheck.adapters.rulebook import Place, Rulebook
 from mctscheck.cases import Position
 from mctscheck.options import Options
+from mctscheck.probes.facts import facts_of
 from mctscheck.probes.line_facts import EndgameFacts, line_facts
 from mctscheck.subgames import Known, Line, Name, Subgame
 from mctscheck_spec.game import CHANCE
@@ -102,7 +103,7 @@ class Prospector:
     @cached_property
     def middles(self) -> list[Large]:
         """Of each line, the last position that is far from the end. Its playouts cost the least."""
-        rng, found = self._rng("middles"), {}
+        rng, found = self._rng("middles"), dict[Position, Large]()
         for index, line in enumerate(self._lines + sorted(self._crowded * 2, key=len)):
             back, seat = _SHORTEST_PLAYOUT + 2, (1, -1)[index % 2]
             places = [place for place in line if _has_choice(place)]
@@ -255,7 +256,7 @@ def _stalling(place: Place, rng: Random) -> Place:
 
 
 def _is_close(position: Position) -> bool:
-    facts = line_facts(position.game)
+    facts = facts_of(position.game)
     return facts.fair(position.line) and all(position.after(a).actions for a in position.actions)
 
 
