@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mctscheck.subgames import Line, Subgame
+from mctscheck.subgames import MOST_SOLVED_LINES, Known, Line, Subgame
 from mctscheck_spec.game import CHANCE, Game, InputError
 from mctscheck_spec.jsonfile import read_json
 from mctscheck_spec.rules import LIVE_RULES, RULES
@@ -131,9 +131,13 @@ def require_playable(case: Case) -> None:
 
 def _by_its_line(search: Search) -> Search:
     origin, moves = search.position.origin, search.position.moves
-    if origin is None:
+    if origin is None or search.position.is_own:
         return search
-    return replace(search, position=Position(Subgame(origin, moves, "solved"), moves))
+    table, lines = search.position.table, dict[int, int]()
+    for state in table.bottom_up:
+        lines[state] = 1 + sum(lines[below] for below in table.states[state].successors)
+    known: Known = "solved" if lines[search.position.row] <= MOST_SOLVED_LINES else "rules"
+    return replace(search, position=Position(Subgame(origin, moves, known), moves))
 
 
 def _require_usable(case: Case) -> None:

@@ -64,6 +64,7 @@ LOADED: dict[str, Rules] = {}
 """The games of the engine that this process has loaded, by name."""
 
 
+MOST_SOLVED_LINES = 50_000
 Known = Literal["solved", "tactics", "rules"]
 
 

@@ -66,6 +66,12 @@ def test_a_sound_engine_passes(game, engine):
     assert report.verdict == "pass", failures(report)
 
 
+def test_a_rule_without_a_position_is_skipped_with_the_reason():
+    [result] = examine(on("Nim", "Contract"), only="play.draw", effort="quick").rules
+    assert result.status == "skip"
+    assert "no position for it was found" in result.message
+
+
 @pytest.mark.parametrize(("game", "fault"), own_games.FAULTY.items())
 def test_a_faulty_game_is_blamed_and_its_engine_is_not(game, fault):
     rule, words = fault
@@ -152,6 +158,7 @@ class Cell:
     ("actions", "names"),
     [
         ([3, 1], [1, 3]),
+        ([1 << 80, 1], [1, str(1 << 80)]),
         ([(10, 0), (9, 1)], ["(9, 1)", "(10, 0)"]),
         (["pass", 19, None], [19, "None", "pass"]),
         ([frozenset("ba"), frozenset("c")], ["{a, b}", "{c}"]),

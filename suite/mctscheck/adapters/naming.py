@@ -13,13 +13,15 @@ from mctscheck.subgames import Name
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _DEEPEST = 4
+_LARGEST = 2**53
+"""JSON holds no larger int exactly."""
 
 
 def name_for(action: Any) -> Name:
     if type(action) is int or (
         isinstance(action, Integral) and not isinstance(action, bool | Enum)
     ):
-        return int(action) if abs(int(action)) < 2**31 else str(action)
+        return int(action) if abs(int(action)) < _LARGEST else str(action)
     return text_of(action)
 
 
@@ -43,7 +45,7 @@ def has_text(value: Any) -> bool:
 def by_name(actions: Iterable[Any]) -> dict[Name, Any]:
     """In ascending order: the actions' own where they have one, else that of their names."""
     listed = list(actions)
-    if {*map(type, listed)} <= {int}:
+    if {*map(type, listed)} <= {int} and max(map(abs, listed), default=0) < _LARGEST:
         listed.sort()
         return dict(zip(listed, listed, strict=True))
     pairs = sorted(((name_for(each), each) for each in listed), key=lambda pair: _rank(pair[0]))

@@ -9,9 +9,9 @@ from mctscheck.adapters.handed import prior_weight
 from mctscheck.adapters.rulebook import Rulebook, rulebook_of
 from mctscheck.cases import Position
 from mctscheck.probes.facts import Below, Facts, SolvedFacts, facts_of
-from mctscheck.subgames import Line, Subgame, name_of
+from mctscheck.subgames import MOST_SOLVED_LINES, Line, Subgame, in_words, name_of
 from mctscheck_spec.build import Seat
-from mctscheck_spec.game import CHANCE
+from mctscheck_spec.game import CHANCE, InputError
 from mctscheck_spec.table import Row, Table
 
 _CLEAR_GAP = 0.5
@@ -118,6 +118,10 @@ class EndgameFacts(OpenFacts):
         lines, rows = [subgame.start], []
         for line in lines:
             player, actions, payoff, odds = self.book.turn(line)
+            if len(lines) > MOST_SOLVED_LINES:
+                raise InputError(
+                    f"{subgame.name} is too large to solve after {in_words(subgame.start)}"
+                )
             seat = cast(Seat, player if actions else 1)
             successors = tuple(range(len(lines), len(lines) + len(actions)))
             lines += (subgame.apply(line, action) for action in actions)

@@ -30,5 +30,6 @@ def cancels_everywhere(subject: Subject, *prefixes: Sequence[Step]) -> Iterator[
 def deadlines(subject: Subject) -> Iterator[Script]:
     for position in subject.probes.level():
         yield position, [Step("deadline"), search(16)]
-        for call in range(1, subject.options.scaled(100), 3):
+        # The clock runs out in a game call. Without any, each of these would be the same.
+        for call in range(1, subject.options.scaled(100) if subject.habits.calls_game else 5, 3):
             yield position, [search(8)] * (call % 2) + [Step("deadline", call=call), search(16)]

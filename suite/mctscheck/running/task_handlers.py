@@ -14,6 +14,8 @@ from mctscheck.running.shrink import shrink
 from mctscheck.running.tasks import Compare, Digests, Drive, Judge, Outcome, Shrink, Survey, Task
 from mctscheck_spec.rules import RULES
 
+_NO_POSITION = "no position for it was found in the engine's own game"
+
 
 def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
     harness = subject.harness
@@ -54,7 +56,7 @@ def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
 
 def _judge_rule(subject: Subject, rule: str, cases: Counter[str]) -> None:
     subject.require(RULES[rule].needs)
-    skipped = None
+    skipped = case = None
     for case in check_of(rule).cases(subject):
         try:
             cases[rule] += judge(subject, case)
@@ -63,5 +65,7 @@ def _judge_rule(subject: Subject, rule: str, cases: Counter[str]) -> None:
             if reason.blocked_by or reason.question:
                 raise
             skipped = reason
+    if case is None and subject.declared.own_games:
+        raise Unjudged(_NO_POSITION)
     if skipped and not cases[rule]:
         raise skipped
