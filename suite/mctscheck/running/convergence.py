@@ -63,7 +63,8 @@ def compare(subject: Subject) -> Convergence:
     tells_signs = alone or cooperative.optimal < trials - trials // 10
     heights = sorted({int(facts_of(p.game).below(p.state).height) for p in positions})
     depth = " to ".join(map(str, dict.fromkeys((heights[0], heights[-1]))))
-    extent = f"It played {counted(len(positions), 'position')}, {depth} plies from the end."
+    depth += " ply" if heights == [1] else " plies"
+    extent = f"It played {counted(len(positions), 'position')}, {depth} from the end."
     said = reading(engine, reference, samples=subject.declared.samples, tells_signs=tells_signs)
     routine = not (subject.options.game or subject.declared.game)
     return Convergence(name, engine, reference, f"{said} {extent}", extent, routine)
