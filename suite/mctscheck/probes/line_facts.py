@@ -82,7 +82,8 @@ class TacticalFacts(OpenFacts):
             not self._loses(self.game.apply(start, a), 5) and not self._plays_out_as("loss", a, 1)
             for a in safe
         )
-        return safe if len(safe) < len(actions) and all(sound) else ()
+        # An engine that overlooks the threat must be likely to walk into it.
+        return safe if len(safe) <= len(actions) * 2 / 3 and all(sound) else ()
 
     def _plays_out_as(self, outcome: str, action: int, times: int) -> bool:
         line, mover = self.game.apply(self.subgame.start, action), self._mover

@@ -31,6 +31,7 @@ _STYLES: tuple[Style, ...] = ("random", "lasting", "random", "blocking", "random
 _CROWDED_LINES = 2
 _STALLED_LINES, _STALLED_PLIES, _LOOK_AHEAD = 4, 20, 12
 _FEW = 10
+_NEAR_A_WIN = 12
 WIDE = 14
 _NARROW = 16
 _LONGEST_DELAY = 300
@@ -94,9 +95,17 @@ class Prospector:
             winners = [line[-1].turn.payoff for line in lines]
             if min(winners.count(1), winners.count(-1)) >= _WHOLE_LINES:
                 break
-            lines.append(line := self._random_line(rng)[-3:])
+            lines.append(line := self._random_line(rng)[-_NEAR_A_WIN:])
             spent += len(line[-1].line)
         won = [line for line in lines if line[-1].turn.payoff in (1, -1)]
+        # Where one game was won, others soon are. Few of them leave a narrow choice before that.
+        stems = [place for line in won for place in line[-_NEAR_A_WIN:-2]]
+        for stem in rng.choices(stems, k=_MOVES_FOR_TACTICS // (2 * _NEAR_A_WIN)) if stems else ():
+            with self._asking(stem):
+                line = [stem]
+                while line[-1].moves and len(line) < _NEAR_A_WIN:
+                    line.append(line[-1].step(rng))
+                won += [line[-3:]] if line[-1].turn.payoff in (1, -1) else []
         places = [place for line in won for place in line[-3:-1] if _has_choice(place)]
         return [*dict.fromkeys(self._position(place, "tactics") for place in places)]
 
