@@ -211,3 +211,9 @@ def test_no_question_is_asked_of_an_engine_that_has_failed():
     report = examine(declaring("MinimisesBelowRoot"), only=["select.formula", "play.lookahead"])
     assert report.fix_first == "play.lookahead"
     assert {result.question for result in report.rules} == {None}
+
+
+def test_a_starting_sample_is_recognised_without_draws():
+    report = examine(declaring("LikeMinigo", draws=False), only="evaluator.view", measure=True)
+    assert report.verdict == "pass"
+    assert "starting at the parent's value" in report.inferred["W"]

@@ -29,8 +29,9 @@ def _kinds(nodes: Sequence[ObservedNode], sums: Sequence[Convention]) -> Iterato
     yield list(sums)
     # A starting sample leaves much room where outcomes differ. But it also shows wherever a node's
     # lines all pay the same and its parent's do not, so it is ruled out if it does not show there.
-    telling = [node for node in nodes if _is_constant(node) and not _is_constant(node.parent)]
-    if not (telling and any(plain.fits(telling) for plain in sums)):
+    constant = list(filter(_is_constant, nodes))
+    would_show = any(not _is_constant(node.parent) for node in constant)
+    if not (would_show and any(plain.fits(constant) for plain in sums)):
         yield [p._replace(starts=True, shown_as_mean=each) for each in (False, True) for p in sums]
     yield [plain._replace(discount=each) for plain in sums for each in _discounts(nodes, plain)]
     for where in ("in playouts", "from the root"):
