@@ -4,7 +4,7 @@ import os
 import sys
 
 import click
-from calibration import false_alarms, faults, live_seeds, mutants, own_games, strength
+from calibration import false_alarms, faults, live_seeds, mutants, own_games, own_mutants, strength
 from calibration.common import REPORTS
 
 PARTS = {
@@ -12,6 +12,8 @@ PARTS = {
     "live-faults": live_seeds.measure,
     "mutants": mutants.measure,
     "strength": strength.measure,
+    "model-mutants": own_mutants.measure_model,
+    "engine-mutants": own_mutants.measure_engine,
     "false-alarms": false_alarms.measure,
     "own-faults": own_games.measure_faults,
     "own-false-alarms": own_games.measure_false_alarms,
