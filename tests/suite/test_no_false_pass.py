@@ -6,7 +6,6 @@ import pytest
 from calibration.common import examine, failures
 from catalogue.bases.chance import ChanceUct
 from catalogue.bases.edges import EdgeTable
-from catalogue.bases.puct import Puct
 from catalogue.bases.uct import Uct
 from catalogue.feature.solo import Lone
 from catalogue.games import Race
@@ -38,9 +37,11 @@ def illegal(game, state, iterations, seed):
     return 999 if game.actions(state) else None
 
 
-class DoubledTotals(Puct):
-    def back_up(self, path, value):
-        super().back_up(path, 2 * value)
+class ShowsEachChildTwice(Uct):
+    def export(self):
+        root = super().export()
+        root.children = root.children * 2
+        return root
 
 
 @pytest.mark.parametrize("engine", [crashes, illegal])
@@ -49,10 +50,10 @@ def test_a_waiver_does_not_excuse_the_rules_that_its_failure_blocks(engine):
     assert (report.verdict, statuses(report)["play.win"]) == ("error", "error")
 
 
-def test_a_waiver_of_the_totals_does_not_excuse_the_selection_that_needs_them():
-    engine = as_adapter(DoubledTotals, waive={"tree.values": "on a scale of its own"})
-    report = examine(engine, only=["tree.values", "tree.counts", "select.puct"])
-    assert (report.verdict, statuses(report)["select.puct"]) == ("error", "error")
+def test_a_waiver_of_the_shape_does_not_excuse_the_rules_that_read_the_tree():
+    engine = as_adapter(ShowsEachChildTwice, waive={"tree.shape": "a quirk of the export"})
+    report = examine(engine, only=["move.legal", "tree.shape", "tree.counts"])
+    assert (report.verdict, statuses(report)["tree.counts"]) == ("error", "error")
 
 
 @pytest.mark.parametrize(

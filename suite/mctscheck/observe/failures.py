@@ -146,12 +146,10 @@ def amending(**changes: Any) -> Iterator[None]:
 class Unjudged(Exception):
     """The rule cannot be judged on this engine. The message says what it would take.
 
-    Alone, that is a skip. Where the reason is another rule's failure or an open question, a fault
-    may be hiding behind it, and so the engine gets no verdict.
+    Alone, that is a skip. Where the reason is an open question, a fault may be hiding behind it,
+    and so the engine gets no verdict.
     """
 
-    def __init__(
-        self, reason: str, *, blocked_by: str | None = None, question: Question | None = None
-    ) -> None:
+    def __init__(self, reason: str, *, question: Question | None = None) -> None:
         super().__init__(reason)
-        self.blocked_by, self.question = blocked_by, question
+        self.question = question

@@ -45,7 +45,7 @@ def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
                 # another search before them.
                 return [harness.search(search).digest for search in searches]
     except Unjudged as reason:
-        outcome = Outcome(skip=str(reason), blocked_by=reason.blocked_by, question=reason.question)
+        outcome = Outcome(skip=str(reason), question=reason.question)
     except RuleBroken as error:
         outcome = Outcome(failure=diagnosed(error.failure))
         cases[error.failure.rule or ""] += 1
@@ -62,7 +62,7 @@ def _judge_rule(subject: Subject, rule: str, cases: Counter[str]) -> None:
             cases[rule] += judge(subject, case)
         except Unjudged as reason:
             # An engine that shows nothing in one case must still meet the others.
-            if reason.blocked_by or reason.question:
+            if reason.question:
                 raise
             skipped = reason
     if case is None and subject.declared.own_games:
