@@ -95,16 +95,19 @@ class FoundProbes(ProbeSource):
         tallest = sorted(self._readable, key=lambda p: facts_of(p.game).below(p.state).height)
         for position in dict.fromkeys(self._readable[:1] + self._readable[-1:] + tallest[-1:]):
             found += searches(position, [1500], rng)
-        return (
-            found + self.bandits + self._of_large(self._openings + self._widest, [12], "openings")
-        )
+        # Where endgames are rare, only these have a win below the root's children.
+        threats = [p for p in self.play("play.opponent") if p not in self._sizes]
+        found += [self._shallow(position, 150, rng.randrange(SEEDS)) for position in threats]
+        found += self.survey + self.bandits
+        return found + self._of_large(self._openings + self._widest, [12], "openings")
 
     @cached_property
     def bandits(self) -> list[Search]:
         rng = self.rng("bandits")
         late = [s for p in self._readable[-2:] for s in searches(p, [12, 40], rng)]
         found = late + self._of_large(self._large, [12, 40], "bandits")
-        return found + self._steps(self._large, (600,), 6, "long bandits", apart=True)
+        found += self._steps(self._large, (600,), 6, "long bandits", apart=True)
+        return found + self._replies()
 
     @cached_property
     def sweeps(self) -> list[Search]:
@@ -266,6 +269,17 @@ class FoundProbes(ProbeSource):
                 stride = 1 + width // 3 * apart
                 series += range(start, start + steps * stride + 1, stride)
             found += searches(large.position, series, rng)
+        return found
+
+    def _replies(self) -> list[Search]:
+        """Where the opponent gets to choose, if the other large searches are too short for that."""
+        short = [x for x in self._large if self._affordable(x, 600) < len(x.position.actions) ** 2]
+        rng, found = self.rng("replies"), list[Search]()
+        for prospector in self.prospectors if short and not self.merges_lines() else ():
+            for position in prospector.narrow:
+                width = len(position.actions)
+                tried = sum(len(position.after(a).actions) + 1 for a in position.actions)
+                found += searches(position, range(tried, tried + 5 * width, width), rng)
         return found
 
     @staticmethod

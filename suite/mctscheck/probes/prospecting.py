@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
+from itertools import islice
 from random import Random
 from statistics import fmean
 from typing import Literal, NamedTuple
@@ -147,6 +148,18 @@ class Prospector:
         places = [place for line in self._lines for place in line if _has_choice(place)]
         places.sort(key=lambda place: (min(len(place.moves), WIDE), len(place.line)))
         return [self._sampled(place, self._rng("wide"))[0] for place in places[-1:]]
+
+    @cached_property
+    def narrow(self) -> list[Position]:
+        """For each seat, an undecided position with two or three actions, as in a check."""
+        rng, found = self._rng("narrow"), list[Position]()
+        places = [p for line in self._lines for p in line if 2 <= len(p.moves) <= 3]
+        for seat in (1, -1):
+            seated = sorted((p for p in places if p.turn.player == seat), key=lambda p: len(p.line))
+            sampled = (self._sampled(place, rng) for place in seated[:_WHOLE_LINES])
+            far = (x.position for x, shortest in sampled if x.in_doubt and shortest > _NARROW)
+            found += islice(far, 1)
+        return found
 
     @cached_property
     def _lines(self) -> list[list[Place]]:
