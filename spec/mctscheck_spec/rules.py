@@ -57,7 +57,7 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "must",
             "Where random playouts mislead, the growing tree corrects them.",
             (Need.OPPONENT,),
-            theorems=("oracle.alpha-beta", "solver.sound", "solver.climbs"),
+            theorems=("oracle.alpha-beta",),
         ),
         Rule(
             "play.explore",
@@ -430,12 +430,14 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             "must",
             "Every proven value is the true one.",
             (Need.TREE, Need.PROOFS),
+            theorems=("solver.sound",),
         ),
         Rule(
             "solver.climbs",
             "should",
             "A node is proven as soon as one of its moves is proven to win, or all to lose.",
             (Need.TREE, Need.PROOFS),
+            theorems=("solver.climbs",),
         ),
         Rule(
             "solver.move",

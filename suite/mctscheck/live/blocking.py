@@ -19,7 +19,10 @@ class Blocked(NamedTuple):
 
 _MOVING: set[Operation] = {"play", "move", "surprise", "jump", "overtake", "race"}
 _SEARCHING: set[Operation] = {"search", "cancel", "deadline", "converge", "overtake"}
-_CHOOSING = ("play.", "chance.", "hidden.", "solo.", "select.formula", "move.final")
+_CHOOSING = (
+    *("play.", "chance.", "hidden.", "solo.", "noise.", "parallel.spread"),
+    *("select.formula", "select.puct", "move.final", "solver.move"),
+)
 
 _FAMILIES: dict[tuple[str, ...], set[Operation]] = {
     ("commit.",): {"stale", "illegal", "overtake", "race"},
