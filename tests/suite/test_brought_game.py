@@ -66,6 +66,12 @@ def test_a_sound_engine_passes(game, engine):
     assert report.verdict == "pass", failures(report)
 
 
+def test_a_seeded_engine_is_not_told_to_use_the_seed():
+    report = examine(on("Kalah", "ShowsRootChildren"), only="select.formula", effort="quick")
+    [result] = report.rules
+    assert (result.status, "show no choice" in result.message) == ("skip", True)
+
+
 def test_a_rule_without_a_position_is_skipped_with_the_reason():
     [result] = examine(on("Nim", "Contract"), only="play.draw", effort="quick").rules
     assert result.status == "skip"

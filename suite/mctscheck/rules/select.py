@@ -17,6 +17,7 @@ from mctscheck.observe.trees import ObservedNode
 from mctscheck.observe.trials import BUDGET, RAISES
 from mctscheck.rules import observe, probes
 from mctscheck.rules.registry import on_all, on_each
+from mctscheck_spec.needs import Need
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +70,9 @@ def _choices(subject: Subject, searches: Sequence[Search]) -> list[Choice]:
     if subject.habits.batches and not (selection.design or selection.mistakes):
         raise Unjudged("applies to one leaf at a time, or to batches that blur the choices less")
     if not (choices := subject.design.choices(searches)):
-        raise Unjudged("use the seed, so that a larger budget continues the search of a smaller")
+        if subject.habits.extends:
+            raise Unjudged("the trees that can be judged on this game show no choice")
+        raise Unjudged(Need.STEPS.value)
     return choices
 
 
