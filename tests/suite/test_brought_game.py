@@ -66,6 +66,12 @@ def test_a_sound_engine_passes(game, engine):
     assert report.verdict == "pass", failures(report)
 
 
+def test_the_states_of_a_named_game_are_not_taken_for_those_of_its_own(tmp_path, run_cli):
+    run_cli("init", tmp_path / "mine.py")
+    report = examine(str(tmp_path / "mine.py"), game="catalogue.games:Race", only="game.*")
+    assert report.verdict == "pass", failures(report)
+
+
 def test_a_seeded_engine_is_not_told_to_use_the_seed():
     report = examine(on("Kalah", "ShowsRootChildren"), only="select.formula", effort="quick")
     [result] = report.rules

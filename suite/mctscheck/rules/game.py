@@ -1,7 +1,7 @@
 """game.*: the user's own game."""
 
-from collections.abc import Hashable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache, wraps
 
 from mctscheck.adapters.tracebacks import quote
 from mctscheck.cases import Search
@@ -17,6 +17,7 @@ from mctscheck_spec.validity import row_fault
 
 _STATES = 3_000
 _OWN_STATES = 900
+_Judge = Callable[[list[Visit]], int]
 
 
 def _no_search(_: Subject) -> list[Search]:
@@ -24,25 +25,37 @@ def _no_search(_: Subject) -> list[Search]:
 
 
 @lru_cache(maxsize=1)
-def _visits(subject: Subject, _: Sequence[Search]) -> list[Visit]:
+def _walks(subject: Subject, _: Sequence[Search]) -> list[list[Visit]]:
+    """One for the engine's own game and one for --game, as their states may look alike."""
     harness, scaled, rng = subject.harness, subject.options.scaled, subject.probes.rng("own game")
-    visits = []
+    walks = []
     if subject.declared.game:
         [book] = harness.engine.books
-        visits = walk_twice(TimedGame(harness, book.game), rng, scaled(_OWN_STATES))
-    # A walk that was cut short ends in the middle of a line, and that visit must stay the last.
-    if subject.options.game and not (visits and visits[-1].row.actions):
-        visits += walk(TimedGame(harness), rng, scaled(_STATES))
-    return visits
+        walks.append(walk_twice(TimedGame(harness, book.game), rng, scaled(_OWN_STATES)))
+    if subject.options.game:
+        walks.append(walk(TimedGame(harness), rng, scaled(_STATES)))
+    return walks
 
 
-@on_all("game.pure", _no_search, _visits, shrinks=False)
+def _on_each_walk(rule: str) -> Callable[[_Judge], _Judge]:
+    def register(judge: _Judge) -> _Judge:
+        @wraps(judge)
+        def judge_all(walks: list[list[Visit]]) -> int:
+            return sum(map(judge, walks))
+
+        on_all(rule, _no_search, _walks, shrinks=False)(judge_all)
+        return judge
+
+    return register
+
+
+@_on_each_walk("game.pure")
 def pure(visits: list[Visit]) -> int:
     _require_whole_walk(visits[-1])
     return len(visits)
 
 
-@on_all("game.finite", _no_search, _visits, shrinks=False)
+@_on_each_walk("game.finite")
 def finite(visits: list[Visit]) -> int:
     for visit in visits:
         fault = row_fault(visit.row)
@@ -54,7 +67,7 @@ def finite(visits: list[Visit]) -> int:
     return len(visits)
 
 
-@on_all("game.markov", _no_search, _visits, shrinks=False)
+@_on_each_walk("game.markov")
 def markov(visits: list[Visit]) -> int:
     _require_whole_walk(visits[-1])
     known: dict[Hashable, Visit] = {}
