@@ -59,6 +59,13 @@ def test_mixed_variations_pass(run):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("number", [844, 1442])
+def test_puct_gets_the_time_to_reach_a_win_among_many_actions(number):
+    report = examine(f"catalogue.mixed:engine_{number}", seed=number, only="play.win")
+    assert report.verdict == "pass"
+
+
+@pytest.mark.slow
 def test_first_cause_is_nearly_always_a_true_one():
     sample = Random(0).sample([entry for entry in catalogue.FAULTY if not entry.hangs], 20)
     wrong = [name_of(e) for e in sample if examine_faulty(e).fix_first not in e.causes]

@@ -51,7 +51,9 @@ class Subject:
         self.harness, self.options = harness, harness.options
         self.declared = declared = harness.engine.declarations
         self.observer = Observer(harness, lambda: self.habits.plays_alone)
-        self.trials = Trials(self.observer.run, harness.risk, samples=declared.samples)
+        self.trials = Trials(
+            self.observer.run, harness.risk, self._may_wait, samples=declared.samples
+        )
         widest = _WIDEST_FOR_OTHER_SELECTION if declared.selection == "other" else inf
         self.built = BuiltProbes(self.options, self._merges_lines, widest)
         """For the rules that need `any game`, whose probes exist only as built tables."""
@@ -116,6 +118,9 @@ class Subject:
         """Leaves in flight blur the choices, so there an unknown formula says nothing."""
         undeclared = self.declared.selection is None and self.habits.shows_tree
         return undeclared and self.family is None and not self.habits.batches
+
+    def _may_wait(self) -> bool:
+        return not (self.habits.shows_tree and self.habits.tries_all_first)
 
     def _merges_lines(self) -> bool:
         return self.habits.merges_lines

@@ -17,6 +17,9 @@ Miss = TypeVar("Miss")
 BUDGET = 150
 RAISES = (10, 50)
 """A miss multiplies the budget by these in turn; only misses at the last one count."""
+_PATIENCE, _MOST_ITERATIONS = 50, 75_000
+"""PUCT can leave an action of prior P untried for 1/(cP)² iterations, and takes as many again to
+prefer it. So the last budget is at least `_PATIENCE` times the square of the number of actions."""
 _TRIALS_A_MISS = 6
 """An engine that misses less often than once in this many trials is let off early."""
 _LEAD_OF_A_WRONG_MODE = 4
@@ -46,8 +49,16 @@ class WrongMove(Failure):
 
 
 class Trials:
-    def __init__(self, run: Callable[[Search], Answer], risk: Risk, *, samples: bool) -> None:
-        self._run, self._risk = run, risk
+    def __init__(
+        self,
+        run: Callable[[Search], Answer],
+        risk: Risk,
+        may_wait: Callable[[], bool],
+        *,
+        samples: bool,
+    ) -> None:
+        """`may_wait` says whether the engine might repeat an action before it has tried all."""
+        self._run, self._risk, self._may_wait = run, risk, may_wait
         self._lead = _LEAD_OF_A_WRONG_MODE if samples else 1
 
     def misses(self, probe: Search, best: Collection[int], screen: int) -> Misses | None:
@@ -62,6 +73,11 @@ class Trials:
             if not any(trial(probe.iterations * factor) for _ in range(count)):
                 return None
         iterations, enough = probe.iterations * RAISES[-1], self._risk.misses_to_fail
+        patient = min(_PATIENCE * len(probe.position.actions) ** 2, _MOST_ITERATIONS)
+        if patient > iterations and self._may_wait():
+            if not any(trial(iterations) for _ in range(screen + 1)):
+                return None
+            iterations = patient
         wrong, count = count_misses(lambda: trial(iterations), enough)
         return Misses(wrong, count, iterations, best) if len(wrong) == enough else None
 
