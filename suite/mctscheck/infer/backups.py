@@ -13,6 +13,7 @@ _BLENDS: tuple[tuple[Best, tuple[float, ...]], ...] = (
 )
 _LEAST_DISCOUNT = 0.8
 _TELLING_NODES = 4
+_SAME_SHARE = 1e-3
 
 
 def fitting_conventions(
@@ -34,7 +35,11 @@ def _kinds(nodes: Sequence[ObservedNode], sums: Sequence[Convention]) -> Iterato
     if not (would_show and any(plain.fits(constant) for plain in sums)):
         yield [p._replace(starts=True, shown_as_mean=each) for each in (False, True) for p in sums]
     yield [plain._replace(discount=each) for plain in sums for each in _discounts(nodes, plain)]
-    for where in ("in playouts", "from the root"):
+    places: list[Discounted] = ["in playouts", "from the root"]
+    # Either is only a bound, and the first can stand in for the second on a few shallow trees.
+    if any(_ends_fade_with_depth(nodes, plain) for plain in sums):
+        places.reverse()
+    for where in places:
         steepest = ((plain, _steepest_discount(nodes, plain, where)) for plain in sums)
         yield [p._replace(discount=each, discounted=where) for p, each in steepest if each]
     for best, shares in _BLENDS:
@@ -43,6 +48,17 @@ def _kinds(nodes: Sequence[ObservedNode], sums: Sequence[Convention]) -> Iterato
 
 def _is_constant(node: ObservedNode | None) -> bool:
     return node is not None and node.facts.constant(node.state) is not None
+
+
+def _ends_fade_with_depth(nodes: Sequence[ObservedNode], plain: Convention) -> bool:
+    """A discount in playouts leaves the same share of its payoff to every finished game."""
+    shares = [
+        total / node.n / payoff
+        for node in nodes
+        if node.n > 0 and not node.actions
+        if (payoff := node.facts.constant(node.state)) and (total := plain.total(node))
+    ]
+    return bool(shares) and min(shares) > 0 and max(shares) - min(shares) > _SAME_SHARE
 
 
 def _steepest_discount(
