@@ -40,8 +40,6 @@ def summarise(planned, results):
         f"and other designs), and {RUNS - mixed} of the "
         f"{len(catalogue.SOUND)} listed sound engines."
     )
-    bound = (
-        f"With 95% confidence, a check's false-alarm rate is below {1 - 0.05 ** (1 / RUNS):.2%}."
-    )
-    detail = table(["Engine", "Seed", "Failed"], alarms) if alarms else bound
+    caveat = "The suite was tuned on these engines, so this is no rate for an engine that is new."
+    detail = table(["Engine", "Seed", "Failed"], alarms) if alarms else caveat
     return page("False alarms", "false-alarms", counts, detail), not alarms
