@@ -33,5 +33,6 @@ class Need(Enum):
     SINGLE_AGENT = 'declare supports={"single_agent"}'
     EVALUATOR = 'declare supports={"evaluator"}'
     PARALLEL = 'declare supports={"parallel"}'
+    SAMPLED = 'declare supports={"sampled"}'
     BOARD = "search on game.board(state), with push and pop"
     OWN_GAME = "declare game=..., or name your game with --game"

@@ -20,6 +20,7 @@ Feature = Literal[
     "evaluator",
     "transpositions",
     "parallel",
+    "sampled",
 ]
 FixedGame = Literal["tictactoe", "connect4"]
 
@@ -35,6 +36,7 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
     game: Annotated[str, msgspec.Meta(min_length=1)] | None = None
     """The name of the game that the engine brings along."""
     players: Literal[1, 2] | None = None
+    max_iterations: Annotated[int, msgspec.Meta(ge=1)] | None = None
     waive: dict[str, str] = {}
 
     def __post_init__(self) -> None:
@@ -70,6 +72,7 @@ def adapter(
     games: Iterable[FixedGame] = (),
     game: object = None,
     players: Literal[1, 2] | None = None,
+    max_iterations: int | None = None,
     waive: Mapping[str, str] | None = None,
 ) -> Callable[[Target], Target]:
     """Declare what the suite cannot infer about a search function or a live engine's class."""
@@ -85,6 +88,7 @@ def adapter(
         "games": [games] if isinstance(games, str) else list(games),
         "game": None if game is None else _name_of(game),
         "players": players,
+        "max_iterations": max_iterations,
         "waive": dict(waive or {}),
     }
     try:
