@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol
 from msgspec import Struct
 
 from mctscheck.adapters.loading import load_named
+from mctscheck.adapters.overlay import import_edited
 from mctscheck.adapters.own_live import OwnLive
 from mctscheck.adapters.rulebook import Rulebook, load_rulebooks, rulebook_of, usable
 from mctscheck.adapters.watched import Watch
@@ -38,6 +39,8 @@ class Source(Struct, frozen=True):
     """The caller's sys.path, for a check that is started from Python."""
     slots: bytes = b""
     """For an engine that was passed as an object: the pickled slots of its snapshot."""
+    edited: tuple[tuple[str, bytes], ...] = ()
+    """Real paths, each with the bytes to import in place of that file's own."""
 
     @property
     def arguments(self) -> list[str]:
@@ -119,6 +122,8 @@ def load_engine(source: Source, timeout: float) -> Engine:
         from mctscheck.adapters.wire import WireEngine
 
         return WireEngine(source.text, timeout)
+    if source.edited:
+        import_edited(dict(source.edited))
     if source.slots:
         from mctscheck.adapters.snapshot import restore
 

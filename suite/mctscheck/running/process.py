@@ -43,6 +43,8 @@ class Halted(Exception):
 
 
 class Process:
+    program = "mctscheck.running.worker"
+
     def __init__(self, load: Load, halt: Event | None = None, hash_seed: int = 0) -> None:
         self._load = load
         self._halt = halt or Event()
@@ -68,7 +70,7 @@ class Process:
         try:
             # multiprocessing would run the caller's script again, and cannot set the hash seed.
             self._child = system.start_apart(
-                [sys.executable, "-P", "-m", "mctscheck.running.worker"],
+                [sys.executable, "-P", "-m", self.program],
                 [their_requests, their_replies, call_file, self._stacks],
                 bufsize=0,
                 stdin=subprocess.DEVNULL,

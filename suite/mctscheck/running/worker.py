@@ -6,7 +6,7 @@ import os
 import pickle
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from queue import SimpleQueue
 from threading import Event, Thread
@@ -114,7 +114,7 @@ def _listen(pipe: IO[bytes], tasks: SimpleQueue[Task | Digests], stacks_file: in
             system.kill_family(os.getpid())
 
 
-def main() -> None:
+def main(serve: Callable[..., None] = serve) -> None:
     system.lead_family()
     descriptors = list(map(system.inherited, sys.argv[1:]))
     del sys.argv[1:]  # An engine's module may parse them.
