@@ -20,7 +20,7 @@ def import_edited(files: Mapping[str, bytes]) -> None:
         source = files.get(_real(self.path))
         return _get_code(self, fullname) if source is None else _compiled(source, self.path)
 
-    SourceFileLoader.get_code = get_code  # type: ignore[method-assign]
+    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
 
 @lru_cache(maxsize=64)
