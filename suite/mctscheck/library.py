@@ -10,7 +10,8 @@ from mctscheck.adapters.sources import source_of
 from mctscheck.options import Options, options_from
 from mctscheck.reports.files import prepare
 from mctscheck.reports.records import Report
-from mctscheck.running.examination import Examination, Progress
+from mctscheck.running.examination import Examination
+from mctscheck.running.progress import Progress
 from mctscheck.running.reference import check_reference
 from mctscheck.running.saving import save, unchecked
 from mctscheck_spec.game import InputError

@@ -170,5 +170,5 @@ def test_a_long_check_shows_signs_of_life_in_a_pipe(monkeypatch):
         progress.showing_progress("mine.py") as note,
     ):
         assert log.readline().startswith("Checking mine.py: no task done yet, after ")
-        note(3, 40)
+        note.tasks(3, 40)
         assert any("3 of 40 tasks done" in line for line in islice(log, 1000))

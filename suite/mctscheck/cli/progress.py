@@ -1,51 +1,84 @@
-"""Showing on standard error that a check is still at work."""
+"""Showing on standard error that a check is still at work, and what it has found."""
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from threading import Event, Thread
 
-from mctscheck.running.examination import Progress
+from mctscheck.running.progress import Progress
 from mctscheck.text import one_line
 
 SECONDS_BETWEEN_LINES = 10.0
+_SECONDS_BETWEEN_FRAMES = 0.2
+
+
+class _Status(Progress):
+    def __init__(self, name: str, say: Callable[[str], None]) -> None:
+        self._name, self._say = one_line(name), say
+        self._done = "no task done yet"
+        self._seconds_left: Callable[[], float | None] = lambda: None
+        self._started = time.monotonic()
+
+    def tasks(self, done: int, total: int) -> None:
+        self._done = f"{done} of {total} tasks done"
+
+    def timing(self, seconds_left: Callable[[], float | None]) -> None:
+        self._seconds_left = seconds_left
+
+    def failed(self, rule: str, summary: str) -> None:
+        self._say(f"Checking {self._name}: {rule} fails: {one_line(summary)}")
+
+    def __str__(self) -> str:
+        left, seconds = self._seconds_left(), time.monotonic() - self._started
+        ahead = "" if left is None else f"; about {_roughly(left)} to go at this pace"
+        return f"Checking {self._name}: {self._done}, after {seconds:.0f} s{ahead}"
+
+
+def _roughly(seconds: float) -> str:
+    return f"{max(seconds, 1):.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
 
 
 def showing_progress(name: str) -> AbstractContextManager[Progress]:
-    return (_as_a_bar if sys.stderr.isatty() else _as_lines)(one_line(name))
+    return (_in_place if sys.stderr.isatty() else _as_lines)(name)
 
 
 @contextmanager
-def _as_a_bar(name: str) -> Iterator[Progress]:
-    from rich import progress
+def _in_place(name: str) -> Iterator[Progress]:
     from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
 
-    label = progress.TextColumn("Checking {task.description}", markup=False)
-    columns = label, progress.BarColumn(), progress.MofNCompleteColumn()
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as display:
-        bar = display.add_task(name, total=None)
-        yield lambda done, total: display.update(bar, completed=done, total=total)
+    found: list[str] = []
+    status = _Status(name, found.append)
+    with Live(
+        console=Console(stderr=True),
+        transient=True,
+        refresh_per_second=1 / _SECONDS_BETWEEN_FRAMES,
+        get_renderable=lambda: Text("\n".join([*found, str(status)])),
+    ):
+        yield status
 
 
 @contextmanager
 def _as_lines(name: str) -> Iterator[Progress]:
     """The clock brings each line, as one task can outlast a CI system's patience with silence."""
-    started, ended, state = time.monotonic(), Event(), "no task done yet"
 
-    def note(done: int, total: int) -> None:
-        nonlocal state
-        state = f"{done} of {total} tasks done"
+    def say(line: str) -> None:
+        print(line, file=sys.stderr, flush=True)
 
     def tell() -> None:
-        while not ended.wait(SECONDS_BETWEEN_LINES):
-            seconds = time.monotonic() - started
-            print(f"Checking {name}: {state}, after {seconds:.0f} s", file=sys.stderr, flush=True)
+        # The first line comes sooner, as it says how long the rest will take.
+        pause = SECONDS_BETWEEN_LINES / 2
+        while not ended.wait(pause):
+            say(str(status))
+            pause = SECONDS_BETWEEN_LINES
 
+    status, ended = _Status(name, say), Event()
     teller = Thread(target=tell, daemon=True)
     teller.start()
     try:
-        yield note
+        yield status
     finally:
         ended.set()
         teller.join()

@@ -70,6 +70,11 @@ _FAMILIES = (
 )
 
 
+def may_explain(rule: str, other: str) -> bool:
+    """Whether a break of `rule` can be why `other` is broken."""
+    return rule in _CORE or any(rule in family and other in family for family in _FAMILIES)
+
+
 def root_causes_first(failures: Mapping[str, Diagnosis]) -> dict[str, str | None]:
     """Each failed rule, the likeliest root cause first, with the rule that it follows from."""
     decisive = {rule for rule, diagnosis in failures.items() if diagnosis.decisive}

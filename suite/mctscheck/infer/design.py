@@ -41,8 +41,9 @@ class Design:
         short = self._probes.bandits + (self._probes.sweeps if self._habits.extends else [])
         design = sound_design(self.choices(short), FAMILIES, self.claim)
         # At small counts, a mistake can pass for a variant that has more constants.
-        doubtful = design is not None and bool(design.formula.notes)
-        return short + (self._probes.long_bandits(fresh=False) if doubtful else [])
+        if design is None or not design.formula.notes:
+            return short
+        return short + self._probes.more_bandits() + self._probes.long_bandits(fresh=False)
 
     @property
     def claim(self) -> Claim:

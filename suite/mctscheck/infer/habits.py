@@ -89,7 +89,7 @@ class Habits:
             return found
         # A blend shows only where outcomes differ, and in long searches. If nothing fits those,
         # tree.values will say so, and the survey still tells the view.
-        longer = (replace(search, iterations=_LONG_ENOUGH) for search in self._probes.noisy(2))
+        longer = self._probes.long_noisy()
         roots = filter(None, (self._observer.answer(search).root for search in longer))
         return fitting_conventions([*with_totals(roots), *nodes], found) or found
 
@@ -190,7 +190,7 @@ class Habits:
         root = self._observer.root
         return all(
             continues(root(each), root(Search(each.position, each.iterations + 1, each.seed)))
-            for each in self._probes.noisy(16)
+            for each in self._probes.noisy(self._harness.options.scaled(12))
         )
 
     def describe(self) -> dict[str, str]:

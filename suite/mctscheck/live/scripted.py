@@ -61,9 +61,8 @@ def _require_luck(subject: Subject, case: Case, first: RuleBroken) -> None:
             return error
         return None
 
-    enough = subject.harness.risk.misses_to_fail
-    wrong, trials = count_misses(trial, enough)
-    if len(wrong) == enough:
+    if found := count_misses(trial, subject.harness.risk.too_many):
+        wrong, trials = found
         seen = f"The same steps led to a wrong move in {len(wrong)} of {trials} more seeds."
         raise first.amended(details=(seen,))
 

@@ -10,7 +10,7 @@ from mctscheck.live.threads import Tripwire
 from mctscheck.live.trees import require_grown, require_sound, views
 from mctscheck.observe.failures import Symptom, amending, broken
 from mctscheck.observe.reading import move_in, require_legal
-from mctscheck.observe.trials import BUDGET, RAISES
+from mctscheck.observe.trials import BUDGET
 from mctscheck.probes.facts import facts_of
 from mctscheck.rules import move, rollout
 from mctscheck.rules.scripts import LONG_PLAYOUT
@@ -106,19 +106,20 @@ def deadline(session: Session, step: Step) -> None:
 def converge(session: Session, step: Step) -> None:
     position = session.position
     best = facts_of(position.game).best(position.state)
-    budgets = [BUDGET, *(BUDGET * factor for factor in RAISES)]
+    spent = 0
     session.subject.harness.risk.add_probe()
     told, reused = len(session.story), session.suspect == "reroot.view"
-    for spent, budget in enumerate(budgets, 1):
+    for budget, _ in session.subject.trials.budgets(BUDGET, len(position.actions)):
         _search(session, budget)
-        session.story[told:] = [f"Search {sum(budgets[:spent]):,} iterations: {session.move}."]
+        spent += budget
+        session.story[told:] = [f"Search {spent:,} iterations: {session.move}."]
         if session.move in best:
             session.subject.harness.effects["searches that reached an optimal move"] += 1
             session.arose["reroot.view"] += reused
             return
     rule = session.suspect or "play.converge"
     raise broken(
-        f"the move is {session.move} after {sum(budgets):,} more iterations; optimal: "
+        f"the move is {session.move} after {spent:,} more iterations; optimal: "
         + ", ".join(map(str, best)),
         node=session.tree and session.tree.child(session.move),
         position=position,

@@ -103,6 +103,8 @@ class Failure:
     """For a live engine: what was done, in order."""
     statistical: bool = False
     """A sound engine could give this evidence, by rare bad luck."""
+    tentative: bool = False
+    """It was only screened, so a sound engine that learns slowly could give this evidence too."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,8 +17,18 @@ class Risk:
     def __init__(self, effort: str) -> None:
         # A deep run makes thousands of times as many tests, so each must be stricter.
         self.misses_to_fail = 11 if effort == "deep" else 8
-        self._of_a_probe = at_least(self.misses_to_fail, TRIALS, CALIBRATED_MISS_RATE)
+        # Fewer misses are enough where they come sooner. Each such count has its share of the risk.
+        self._unlikely = at_least(self.misses_to_fail, TRIALS, CALIBRATED_MISS_RATE) / 4
+        self._of_a_probe = sum(
+            min(self._unlikely, at_least(misses, TRIALS, CALIBRATED_MISS_RATE))
+            for misses in range(1, TRIALS + 1)
+            if self.too_many(misses, misses)
+        )
         self.total = 0.0
+
+    def too_many(self, misses: int, trials: int) -> bool:
+        """Whether no sound engine would have missed a probe so often."""
+        return at_least(misses, trials, CALIBRATED_MISS_RATE) <= self._unlikely
 
     def add_probe(self) -> None:
         self.total += self._of_a_probe

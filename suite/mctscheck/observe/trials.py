@@ -1,7 +1,7 @@
 """Finding out, over many seeds, whether an engine plays an optimal move."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple, TypeVar
@@ -9,17 +9,18 @@ from typing import NamedTuple, TypeVar
 from mctscheck.cases import Position, Search
 from mctscheck.observe.answers import Answer
 from mctscheck.observe.failures import Failure, RuleBroken
+from mctscheck.observe.proof import Proof
 from mctscheck.observe.statistics import TRIALS, Risk
 from mctscheck.probes.source import SEEDS
 
 Miss = TypeVar("Miss")
 
 BUDGET = 150
-RAISES = (10, 50)
-"""A miss multiplies the budget by these in turn; only misses at the last one count."""
+_RAISES = (1, 10, 50)
 _PATIENCE, _MOST_ITERATIONS = 50, 75_000
 """PUCT can leave an action of prior P untried for 1/(cP)² iterations, and takes as many again to
 prefer it. So the last budget is at least `_PATIENCE` times the square of the number of actions."""
+_BRIEF_MISSES = 2
 _TRIALS_A_MISS = 6
 """An engine that misses less often than once in this many trials is let off early."""
 _LEAD_OF_A_WRONG_MODE = 4
@@ -32,6 +33,7 @@ class Misses(NamedTuple):
     trials: int
     iterations: int
     best: Collection[int]
+    tentative: bool = False
 
     @property
     def move(self) -> int:
@@ -60,26 +62,42 @@ class Trials:
         """`may_wait` says whether the engine might repeat an action before it has tried all."""
         self._run, self._risk, self._may_wait = run, risk, may_wait
         self._lead = _LEAD_OF_A_WRONG_MODE if samples else 1
+        self.proof: Proof = "full"
+
+    def budgets(self, first: int, width: int) -> Iterator[tuple[int, bool]]:
+        """Ever larger budgets for a position of `width` actions, and whether each is the last."""
+        *raised, top = (max(first, BUDGET) * factor for factor in _RAISES)
+        yield from ((budget, False) for budget in sorted({first, *raised}))
+        patient = min(_PATIENCE * width**2, _MOST_ITERATIONS)
+        if patient > top and self._may_wait():
+            yield top, False
+            top = patient
+        yield top, True
 
     def misses(self, probe: Search, best: Collection[int], screen: int) -> Misses | None:
         """None if the engine finds a move of `best` in `screen` seeds, or with more iterations."""
-        rng = Random(probe.seed)
+        rng, position, iterations = Random(probe.seed), probe.position, probe.iterations
         self._risk.add_probe()
 
-        def trial(iterations: int) -> Answer | None:
-            return self._wrong_answer(probe.position, iterations, best, rng)
+        def trial() -> Answer | None:
+            return self._wrong_answer(position, iterations, best, rng)
 
-        for factor, count in ((1, screen), (RAISES[0], screen + 1)):
-            if not any(trial(probe.iterations * factor) for _ in range(count)):
+        screened = None
+        for iterations, last in self.budgets(probe.iterations, len(position.actions)):
+            if last:
+                break
+            seeds = screen + (iterations > max(probe.iterations, BUDGET))
+            if not (found := count_misses(trial, lambda misses, _: misses > 0, seeds)):
                 return None
-        iterations, enough = probe.iterations * RAISES[-1], self._risk.misses_to_fail
-        patient = min(_PATIENCE * len(probe.position.actions) ** 2, _MOST_ITERATIONS)
-        if patient > iterations and self._may_wait():
-            if not any(trial(iterations) for _ in range(screen + 1)):
-                return None
-            iterations = patient
-        wrong, count = count_misses(lambda: trial(iterations), enough)
-        return Misses(wrong, count, iterations, best) if len(wrong) == enough else None
+            screened = Misses(*found, iterations, best, tentative=True)
+        if self.proof == "screen":
+            return screened
+        found = count_misses(trial, self._is_decided)
+        return found and Misses(*found, iterations, best)
+
+    def _is_decided(self, misses: int, trials: int) -> bool:
+        brief = self.proof == "brief" and misses == _BRIEF_MISSES
+        return brief or self._risk.too_many(misses, trials)
 
     def _wrong_answer(
         self, position: Position, iterations: int, best: Collection[int], rng: Random
@@ -98,15 +116,19 @@ class Trials:
         return None
 
 
-def count_misses(trial: Callable[[], Miss | None], enough: int) -> tuple[list[Miss], int]:
-    """The misses and the number of trials, once the misses are enough or plainly too few."""
+def count_misses(
+    trial: Callable[[], Miss | None], is_decided: Callable[[int, int], bool], most: int = TRIALS
+) -> tuple[list[Miss], int] | None:
+    """The misses and the number of trials once they decide; None once they are plainly too few."""
     wrong: list[Miss] = []
     count = 0
-    while len(wrong) < enough and count < min(TRIALS, _TRIALS_A_MISS * (len(wrong) + 1)):
+    while count < min(most, _TRIALS_A_MISS * (len(wrong) + 1)):
         count += 1
         if miss := trial():
             wrong.append(miss)
-    return wrong, count
+            if is_decided(len(wrong), count):
+                return wrong, count
+    return None
 
 
 def require_no_misses(misses: Misses | None) -> int:
@@ -128,6 +150,7 @@ def require_no_misses(misses: Misses | None) -> int:
             position=misses.answer.position,
             move=misses.move,
             statistical=True,
+            tentative=misses.tentative,
             misses=misses,
         )
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import cycle
 from random import Random
 
 from msgspec.structs import replace
@@ -18,7 +19,6 @@ from mctscheck_spec.table import Table
 
 PLAYOUT_FREE_PLIES = 10
 """A search of so many iterations cannot grow its tree to the choices that `playouts` counts."""
-_PLAYOUTS = 600
 _STONE_GAMES = ("stones:9", "stones:8:1,2,3", "stones:7:misere", "nim:1,2,2")
 
 
@@ -83,39 +83,55 @@ class BuiltProbes(ProbeSource):
                 found += self._seated(_constant_tree(payoff, depth), [3, 12], rng)
         found += self.survey
         for _ in range(self.options.scaled(24)):
-            found += searches(Position(random_table(rng)), [rng.choice((4, 12, 30, 100))], rng)
-        found += self._seated([[1, -1, 0] for _ in range(12)], [13, 100], rng)
-        found += self._seated([after(11, [1, 1]), after(12, [-1, 0])], [40], rng)
-        found += self._seated([1, -1], [400], rng) + self._seated([-1, -1], [400], rng)
-        found += self._seated(self.arms(1, 1), [100], rng)
-        found += self._seated(self.arms(-1, -1), [100], rng)
-        for position in self._noisy_positions:
-            found += searches(position, [30, 300], rng)
-        return found + self._seated([[1, 0], [[-1, 0, 0]], -1], [1500], rng)
+            found += searches(Position(random_table(rng)), [rng.choice((4, 12, 30, 60))], rng)
+        longer = self._in_turn(
+            ([[1, -1, 0] for _ in range(12)], [13, 100]),
+            ([[1, -1, 0] for _ in range(12)], [13]),
+            ([after(11, [1, 1]), after(12, [-1, 0])], [40]),
+            ([after(11, [1, 1]), after(12, [-1, 0])], [40]),
+            ([1, -1], [200]),
+            ([-1, -1], [300]),
+            (self.arms(1, 1), [100]),
+            (self.arms(-1, -1), [100]),
+            ([[1, 0], [[-1, 0, 0]], -1], [600]),
+            rng=rng,
+        )
+        return found + self.options.thinned(longer) + self.noisy(2) + self.long_noisy()
 
     @cached_property
     def bandits(self) -> list[Search]:
         rng, arms = self.rng("bandits"), self.arms
-        found = self._seated(arms(1, 0), [8, 20, 40, 100, 300], rng)
-        found += self._seated(arms(0, -1, 1), [4, 12, 30, 100, 600], rng)
+        found = self._seated([arms(1, 0), arms(0, 1, -1)], [20, 100], rng)
         for payoff in (1, -1, 0):
             found += self._seated(arms(payoff, payoff, payoff), [4, 20], rng)
-        found += self._seated(arms(-1, 0, -1, -1), [30, 300], rng)
+        found += self._seated(arms(1, 0), [8, 20, 40], rng)
+        behind = [[after(plies, arms(1, 0)), after(plies, arms(0, -1, 0))] for plies in (1, 2, 3)]
+        longer: list[tuple[Sketch, Sequence[int]]] = [
+            (arms(1, 0), [100, 300]),
+            (arms(0, -1, 1), [4, 12, 30, 100, 600]),
+            ([arms(0, -1) for _ in range(8)], [100, 400]),
+            (arms(-1, 0, -1, -1), [30, 200]),
+            (arms(*[0, 1, -1] * 4), [13, 100]),
+            *((sketch, [40, 200]) for sketch in behind),
+        ]
+        return found + self._in_turn(*self.options.thinned(longer), rng=rng)
+
+    def more_bandits(self) -> list[Search]:
+        rng, arms = self.rng("more bandits"), self.arms
+        found = self._seated(arms(0, -1, 1), [4, 12, 30, 100, 600], rng)
         found += self._seated([arms(1, 0), arms(0, 1, -1)], [20, 100, 300], rng)
-        found += self._seated([arms(0, -1) for _ in range(8)], [100, 600], rng)
-        for plies in (1, 2, 3):
-            sketch = [after(plies, arms(1, 0)), after(plies, arms(0, -1, 0))]
-            found += self._seated(sketch, [40, 300], rng)
-        return found + self._seated(arms(*[0, 1, -1] * 4), [13, 100], rng)
+        return found + self._seated(arms(0, 1, 0, -1), range(5, 40), rng)
 
     @cached_property
     def sweeps(self) -> list[Search]:
-        rng = self.rng("sweeps")
-        top = 10 + self.options.scaled(30)
-        found = self._seated([[1, -1], [0, [1, 0]], -1], range(4, 20), rng)
-        found += self._seated(self.arms(0, 1, 0, -1), range(5, 40), rng)
-        for position in self._noisy_positions:
-            found += searches(position, [*range(5, min(top, 100)), *range(100, 104), 300], rng)
+        rng, scaled = self.rng("sweeps"), self.options.scaled
+        found = self._seated([[1, -1], [0, [1, 0]], -1], range(4, 10 + min(scaled(6), 10)), rng)
+        found += self._in_turn(
+            (self.arms(0, 1, 0, -1), range(5, 10 + min(scaled(20), 30))), rng=rng
+        )
+        for position, last in zip(self._noisy_positions, (100, 50), strict=True):
+            budgets = [*range(5, min(10 + scaled(22), 100)), *range(last, last + min(scaled(3), 4))]
+            found += searches(position, budgets, rng)
         return found
 
     def long_bandits(self, *, fresh: bool) -> list[Search]:
@@ -128,7 +144,7 @@ class BuiltProbes(ProbeSource):
             search
             for choice, seat in zip(choices, SEATS, strict=True)
             for position in [Position(from_sketch([choice, self.deep(-1)], seat, rng))]
-            for search in searches(position, [64, 256, 768, 2304], rng)
+            for search in searches(position, [64, 256, 768, *[2304] * (not fresh)], rng)
         ]
 
     @cached_property
@@ -143,7 +159,7 @@ class BuiltProbes(ProbeSource):
         return found + self._seated(trap, range(20, 80, 4), rng)
 
     def hard(self) -> list[list[Search]]:
-        return hard_pools(self.rng("hard"), self.deep)
+        return self.options.thinned(hard_pools(self.rng("hard"), self.deep))
 
     def equal_moves(self) -> list[Position]:
         rng = self.rng("equal moves")
@@ -163,15 +179,21 @@ class BuiltProbes(ProbeSource):
     def playouts(self) -> list[Search]:
         """Wide layers that the tree cannot cross, and then the choices that are counted."""
         rng = self.rng("playouts")
-        lasts: list[Sketch] = [[1, -1], [-1, 0, 1], [[1, -1], [-1, 1]], [1, 1, -1, -1, -1]]
-        lasts.append([1, -1] * 6)  # Among many ends, few independent playouts meet.
+        # The first and the last of three actions show a bias at either end of the list.
+        lasts: list[tuple[Sketch, int]] = [
+            ([-1, 0, 1], 700),
+            ([1, -1], 300),
+            ([[1, -1], [-1, 1]], 300),
+            ([1, -1] * 6, 300),  # Among many ends, few independent playouts meet.
+            ([1, 1, -1, -1, -1], 600),
+            (after(150, [1, 1, -1]), 6 * PLAYOUT_FREE_PLIES),
+        ]
         found = []
-        for index, last in enumerate([*lasts, after(150, [1, 1, -1])]):
+        for index, (last, iterations) in enumerate(lasts):
             sketch = buried(last, PLAYOUT_FREE_PLIES + index % 2)
             position = Position(from_sketch(sketch, rng.choice(SEATS), rng))
-            iterations = _PLAYOUTS if last in lasts else 6 * PLAYOUT_FREE_PLIES
             found.append(Search(position, iterations, rng.randrange(SEEDS)))
-        return found
+        return self.options.thinned(found)
 
     def level(self) -> list[Position]:
         rng = self.rng("level")
@@ -223,6 +245,14 @@ class BuiltProbes(ProbeSource):
             for sketch in sketches
             for order in orders[: 2 if _width(sketch) == 2 else 3]
             for seat in seats
+        ]
+
+    def _in_turn(self, *games: tuple[Sketch, Sequence[int]], rng: Random) -> list[Search]:
+        """Dear searches are made from one seat each, by turns."""
+        return [
+            search
+            for (sketch, budgets), seat in zip(games, cycle(rng.sample(SEATS, 2)))
+            for search in searches(Position(from_sketch(sketch, seat, rng)), budgets, rng)
         ]
 
     def _seated(self, sketch: Sketch, budgets: Sequence[int], rng: Random) -> list[Search]:

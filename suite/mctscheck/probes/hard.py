@@ -18,7 +18,7 @@ from mctscheck_spec.games import load_game
 
 WEAKEST_MISS_RATE = 0.15
 """No sound engine may miss more than this share of a pool."""
-_POOL = 48
+POOL = 48
 # Tic-tac-toe after these moves. A cell that is good for one player is good for the other, but
 # not always the best, so statistics that mix up the two players point to the wrong move.
 _PLACEMENTS = ((0, 1, 2, 4), (0, 1, 5, 4), (0, 2, 7, 8))
@@ -50,4 +50,4 @@ def _placements() -> list[Position]:
 
 
 def _pool(positions: Sequence[Position], budget: int, rng: Random) -> list[Search]:
-    return [Search(each, budget, rng.randrange(SEEDS)) for each in islice(cycle(positions), _POOL)]
+    return [Search(each, budget, rng.randrange(SEEDS)) for each in islice(cycle(positions), POOL)]

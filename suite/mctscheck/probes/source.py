@@ -18,6 +18,7 @@ from mctscheck_spec.values import ValueModel
 
 SEATS = (1, -1)
 SEEDS = 2**31
+_LONG_ENOUGH = 300
 
 
 class ProbeSource(ABC):
@@ -94,6 +95,15 @@ class ProbeSource(ABC):
     @abstractmethod
     def choices_ahead(self) -> list[tuple[Position, int]]:
         """Positions with a fair choice so many plies ahead, which a reused tree must get right."""
+
+    def long_noisy(self) -> list[Search]:
+        """As `noisy`, and long enough to show whether W is more than a sum."""
+        found = self.options.thinned(self.noisy(2))
+        return [replace(search, iterations=_LONG_ENOUGH) for search in found]
+
+    def more_bandits(self) -> list[Search]:
+        """As `bandits`, for an engine whose formula those leave in doubt."""
+        return []
 
     def easy(self) -> list[Position]:
         """Positions that a few iterations solve, for both seats."""

@@ -12,11 +12,13 @@ from mctscheck.observe.failures import broken
 from mctscheck.observe.statistics import SIGNIFICANCE, at_least
 from mctscheck.observe.trials import require_no_misses
 from mctscheck.probes.facts import facts_of
-from mctscheck.probes.hard import WEAKEST_MISS_RATE
+from mctscheck.probes.hard import POOL, WEAKEST_MISS_RATE
 from mctscheck.rules import observe, probes
 from mctscheck.rules.registry import on_each, on_groups
 
-_FEWEST_TRIALS = 4
+_FEWEST_TRIALS = 2
+_MISSES_IN_A_SCREEN = 4
+_FOR_EACH_PLY, _FOR_EACH_ACTION = 10, 2
 _BATCH_ALLOWANCE = 2
 
 
@@ -28,10 +30,22 @@ def finds_best(rule: str, screen: int = 1) -> None:
         # A probe that loses its opponent may no longer be one that sound engines solve.
         if subject.habits.plays_alone and rule.startswith("play."):
             positions = [position for position in positions if _ends_at_once(position)]
-        return [search for search in probes.to_solve(subject, rule, positions) if _can_miss(search)]
+        searches = [s for s in probes.to_solve(subject, rule, positions) if _can_miss(s)]
+        # The first keeps its whole budget, for faults that show only in a longer search.
+        whole = subject.options.effort != "quick"
+        sized = map(_sized_to_its_game, subject.options.thinned(searches[whole:]))
+        return [*searches[:whole], *sized]
 
     misses = partial(observe.misses, screen=screen)
     on_each(rule, positions_to_solve, misses, shrinks=False)(require_no_misses)
+
+
+def _sized_to_its_game(search: Search) -> Search:
+    """Most engines solve a tiny game in a few iterations. One that does not is given more."""
+    position = search.position
+    height = facts_of(position.game).below(position.state).height
+    enough = _FOR_EACH_PLY * height + _FOR_EACH_ACTION * len(position.actions)
+    return replace(search, iterations=int(min(search.iterations, enough)))
 
 
 def _ends_at_once(position: Position) -> bool:
@@ -54,20 +68,35 @@ def _hard_pools(subject: Subject) -> Iterator[list[Search]]:
 
 
 def _answers_until_clear(subject: Subject, pool: Sequence[Search]) -> list[Answer]:
-    """An engine that misses few of the first searches is spared the rest."""
+    """An engine that misses few of the first searches, or plainly too many, is spared the rest."""
     subject.harness.risk.add_tests(1)
     answers: list[Answer] = []
+    spared = subject.options.scaled(_FEWEST_TRIALS)
     for search in pool:
         answers.append(subject.observer.run(search))
-        if sum(map(_is_miss, answers)) <= (len(answers) - _FEWEST_TRIALS) * 2 * WEAKEST_MISS_RATE:
+        missed = sum(map(_is_miss, answers))
+        if missed <= (len(answers) - spared) * 2 * WEAKEST_MISS_RATE:
+            break
+        if _too_many(missed, len(answers), _only_screened(subject)):
             break
     return answers
 
 
-@on_groups("play.strength", _hard_pools, _answers_until_clear, shrinks=False)
-def strength(answers: list[Answer]) -> int:
+def _only_screened(subject: Subject, _: object = None) -> bool:
+    return subject.trials.proof == "screen"
+
+
+def _too_many(missed: int, searches: int, screened: bool) -> bool:
+    """The count is looked at after each search of a pool, so each look has its share of risk."""
+    if screened and missed == searches == _MISSES_IN_A_SCREEN:
+        return True
+    return at_least(missed, searches, WEAKEST_MISS_RATE) < SIGNIFICANCE / POOL
+
+
+@on_groups("play.strength", _hard_pools, _answers_until_clear, _only_screened, shrinks=False)
+def strength(answers: list[Answer], screened: bool = False) -> int:
     missed = list(filter(_is_miss, answers))
-    if at_least(len(missed), len(answers), WEAKEST_MISS_RATE) >= SIGNIFICANCE:
+    if not _too_many(len(missed), len(answers), screened):
         return len(answers)
     first, root = missed[0], missed[0].root
     raise broken(
@@ -78,6 +107,7 @@ def strength(answers: list[Answer]) -> int:
         position=first.position,
         move=first.action,
         statistical=True,
+        tentative=not _too_many(len(missed), len(answers), screened=False),
     )
 
 
@@ -88,8 +118,8 @@ def _is_miss(answer: Answer) -> bool:
 finds_best("play.win")
 finds_best("play.opponent")
 finds_best("play.draw")
-finds_best("play.lookahead", screen=2)
-finds_best("play.explore", screen=6)
-finds_best("play.converge")
+finds_best("play.lookahead")
+finds_best("play.explore", screen=4)
+finds_best("play.converge", screen=2)
 finds_best("play.extra-turn")
 finds_best("play.graded")

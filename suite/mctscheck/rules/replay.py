@@ -16,14 +16,16 @@ from mctscheck.probes.source import SEEDS
 from mctscheck.rules.registry import on_all, on_groups
 
 _EASY_SEARCHES = 12
-_EASY_BUDGET = 30
-_HEAVY_BUDGET = 300
+_EASY_BUDGET = 12
+_HEAVY_BUDGET = 100
+_FAINT_BUDGET = 300
+_INVERTED_BUDGET = 600
 _REPEATS = 2
 
 
 def _sensitive(subject: Subject) -> list[Search]:
     """Searches in which any unseeded draw, even to break a tie, shows in the answers."""
-    found = subject.probes.noisy(12) + subject.probes.tied()
+    found = subject.options.thinned(subject.probes.noisy(6) + subject.probes.tied())
     if "hidden" in subject.declared.supports:
         found += [Search(dealt.guessing(1)[0], 30, seed) for seed in range(12)]
     return found
@@ -84,7 +86,7 @@ def _first_in_a_process(subject: Subject) -> Iterator[list[Search]]:
     yield searches
     # Bounds that outlive a search show only on payoffs smaller than any seen before.
     if "graded" in subject.declared.supports and (faint := subject.probes.faint()):
-        yield [Search(position, _HEAVY_BUDGET, 0) for position in faint]
+        yield [Search(position, _FAINT_BUDGET, 0) for position in faint]
 
 
 def _history_or_trouble(subject: Subject, searches: Sequence[Search]) -> History | Failure:
@@ -173,6 +175,9 @@ def _unrelated(subject: Subject, searches: Sequence[Search]) -> list[Search]:
     inverted = [each for position in positions for each in subject.probes.inverted(position)]
     return [
         Search(position, budget, 5)
-        for group, budget in (([*other_seat, *positions], _HEAVY_BUDGET), (inverted, 1500))
+        for group, budget in (
+            ([*other_seat, *positions], _HEAVY_BUDGET),
+            (inverted, subject.options.scaled(_INVERTED_BUDGET)),
+        )
         for position in group
     ]

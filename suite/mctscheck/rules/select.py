@@ -14,7 +14,7 @@ from mctscheck.infer.selection import Claim, Selection, contradiction, sound_des
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.failures import Failure, RuleBroken, Unjudged, broken
 from mctscheck.observe.trees import ObservedNode
-from mctscheck.observe.trials import BUDGET, RAISES
+from mctscheck.observe.trials import BUDGET
 from mctscheck.rules import observe, probes
 from mctscheck.rules.registry import on_all, on_each
 from mctscheck_spec.needs import Need
@@ -38,8 +38,8 @@ def _starved(root: ObservedNode) -> ObservedNode | None:
 
 
 def _tree_after_enough_iterations(subject: Subject, search: Search) -> ObservedNode:
-    for factor in (1, *RAISES):
-        root = subject.observer.root(replace(search, iterations=search.iterations * factor))
+    for budget, _ in subject.trials.budgets(search.iterations, len(search.position.actions)):
+        root = subject.observer.root(replace(search, iterations=budget))
         if not _starved(root):
             break
     return root

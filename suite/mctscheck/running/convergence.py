@@ -42,8 +42,9 @@ def compare(subject: Subject) -> Convergence:
     alone = subject.habits.plays_alone
     default = "games for one agent" if alone else _DEFAULT_GAME
     name = ", ".join(subject.declared.own_games) or named or default
+    routine = not (subject.options.game or subject.declared.game)
     rng = subject.probes.rng("convergence")
-    trials = subject.options.scaled(_NAMED_TRIALS if named else _TRIALS)
+    trials = subject.options.scaled(_NAMED_TRIALS if named else _TRIALS // (1 + routine))
     try:
         positions = _positions(subject)
     except _NotCompared as reason:
@@ -66,7 +67,6 @@ def compare(subject: Subject) -> Convergence:
     depth += " ply" if heights == [1] else " plies"
     extent = f"It played {counted(len(positions), 'position')}, {depth} from the end."
     said = reading(engine, reference, samples=subject.declared.samples, tells_signs=tells_signs)
-    routine = not (subject.options.game or subject.declared.game)
     return Convergence(name, engine, reference, f"{said} {extent}", extent, routine)
 
 

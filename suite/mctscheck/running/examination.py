@@ -2,7 +2,8 @@
 
 import platform
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from importlib.metadata import version
 from threading import Timer
 
@@ -11,10 +12,12 @@ from msgspec.structs import replace
 
 from mctscheck.adapters.engines import Source
 from mctscheck.declarations import Declarations
+from mctscheck.diagnose.order import may_explain
 from mctscheck.live.blocking import blocked_by
 from mctscheck.options import Options
 from mctscheck.reports.records import Convergence, Report, Run
 from mctscheck.running.pool import Pool
+from mctscheck.running.progress import Progress
 from mctscheck.running.tasks import (
     Compare,
     Drive,
@@ -26,15 +29,14 @@ from mctscheck.running.tasks import (
     Survey,
     Task,
 )
-from mctscheck.running.verdict import risk_of, rule_results, scope_of, verdict_of
+from mctscheck.running.verdict import ranked, risk_of, rule_results, scope_of, verdict_of
 from mctscheck.system import join_command
 from mctscheck_spec.rules import LIVE_RULES, RULES
 
-Progress = Callable[[int, int], None]
-"""Told the tasks done, and their number so far."""
-
 INTERRUPTED = "the run was interrupted"
 _SHARES = {"quick": 1, "full": 2, "deep": 20}
+_USUAL_ITERATIONS = {"quick": 11_000, "full": 33_000, "deep": 170_000}
+_ENOUGH_TO_TIME = 300
 
 
 class Examination:
@@ -42,7 +44,8 @@ class Examination:
 
     def __init__(self, source: Source, options: Options, progress: Progress | None = None) -> None:
         self.source, self.options = source, options
-        self._progress = progress
+        self._progress = progress or Progress()
+        self._told_a_failure = False
         self._pool = Pool(Load(source, options))
         self._stopped: str | None = None
 
@@ -56,8 +59,9 @@ class Examination:
             if limit:
                 timer.start()
             self._pool.start()
+            self._progress.timing(partial(self._seconds_left, time.monotonic()))
             self._run([Judge(rule) for rule in rules if rule.startswith("game.")], tasks)
-            self._run(self._tasks(rules, measure, [*self._broken(tasks)]), tasks)
+            self._judge(self._tasks(rules, measure, [*self._broken(tasks)]), tasks)
             self._run(self._drives(rules, self._broken(tasks)), tasks)
             # A warning is told in one line, so it is not worth shrinking.
             unshrunk = [f for r, f in self._broken(tasks).items() if self._fails(r) and not f.final]
@@ -102,14 +106,56 @@ class Examination:
             return []
         return [Drive(share, frozenset(broken)) for share in range(_SHARES[self.options.effort])]
 
-    def _run(self, more: Sequence[Task], tasks: list[Task]) -> None:
+    def _judge(self, more: Sequence[Task], tasks: list[Task]) -> None:
+        """Screen every rule first. To prove a wrong move is dear, so only one is proved in full."""
+        outcomes = self._pool.outcomes
+        screens = {t: Judge(t.rule, "screen") for t in more if isinstance(t, Judge)}
+        self._run(more, tasks, {task: s for task, s in screens.items() if task not in outcomes})
+        suspects = {
+            screen.rule: (outcomes[screen], found)
+            for task, screen in screens.items()
+            if task not in outcomes and screen in outcomes and (found := outcomes[screen].failure)
+        }
+        for rule in ranked({rule: found for rule, (_, found) in suspects.items()}):
+            screened, found = suspects[rule]
+            proved = {r: f for r, f in self._broken(tasks).items() if self._counts(r)}
+            explaining = {r: f for r, f in proved.items() if may_explain(r, rule)}
+            # A waiver must fail once its rule holds, so that takes the whole proof too.
+            if not explaining or not self._counts(rule):
+                self._run([], tasks, {Judge(rule): Judge(rule)})
+            elif (first := next(iter(ranked(explaining | {rule: found})))) == rule:
+                self._run([], tasks, {Judge(rule): Judge(rule, "brief")})
+            else:
+                outcomes[Judge(rule)] = replace(screened, failure=_following(found, first))
+
+    def _counts(self, rule: str) -> bool:
+        """Whether a break of `rule` fails the engine."""
+        waived = self._pool.loaded.declarations.waive if self._pool.loaded else {}
+        return self._fails(rule) and rule not in waived
+
+    def _run(
+        self, more: Sequence[Task], tasks: list[Task], instead: Mapping[Judge, Judge] = {}
+    ) -> None:
+        """Add `more` to `tasks`, and run them. A task of `instead` may settle its key cheaply."""
         tasks += more
+        outcomes = self._pool.outcomes
+        settles: dict[Task, Task] = {stand_in: task for task, stand_in in instead.items()}
 
-        def done(_: Task) -> None:
-            if self._progress:
-                self._progress(sum(task in self._pool.outcomes for task in tasks), len(tasks))
+        def done(task: Task) -> None:
+            found = outcomes[task].failure
+            if not (found and found.tentative):
+                outcomes[settles.get(task, task)] = outcomes[task]
+                if found and self._counts(found.rule) and not self._told_a_failure:
+                    self._told_a_failure = True
+                    self._progress.failed(found.rule, found.finding.summary)
+            self._progress.tasks(sum(each in outcomes for each in tasks), len(tasks))
 
-        self._pool.run(more, done)
+        self._pool.run([*settles, *(task for task in more if task not in instead)], done)
+
+    def _seconds_left(self, started: float) -> float | None:
+        done, usual = self._pool.iterations, _USUAL_ITERATIONS[self.options.effort]
+        known = _ENOUGH_TO_TIME <= done < usual
+        return (time.monotonic() - started) * (usual - done) / done if known else None
 
     def _broken(self, tasks: Sequence[Task]) -> dict[str, RuleFailure]:
         """Each broken rule's finding: from its own task if possible, and shrunk."""
@@ -169,6 +215,13 @@ class Examination:
             convergence=tuple(_read(curve, faulty=faulty) for curve in curves if curve),
             run=run_record(self.source.arguments, options, seconds),
         )
+
+
+def _following(found: RuleFailure, first: str) -> RuleFailure:
+    """It has no case to replay, as a replay asks for the whole proof."""
+    said = f"No larger budget was tried, since {first} is broken too."
+    finding = replace(found.finding, evidence=(*found.finding.evidence, said), case=None)
+    return replace(found, finding=finding, tentative=False, decisive=False)
 
 
 def _read(curve: Convergence, *, faulty: bool) -> Convergence:

@@ -57,7 +57,13 @@ def diagnosed(failure: Failure, *, final: bool = False) -> RuleFailure:
     too_costly = silent or (failure.statistical and len(failure.story) <= _FEW_STEPS)
     final = final or too_costly or finding.case is None
     return RuleFailure(
-        failure.rule, finding, diagnosis.decisive, failure.statistical, silent, final
+        failure.rule,
+        finding,
+        diagnosis.decisive,
+        failure.statistical,
+        silent,
+        final,
+        failure.tentative,
     )
 
 

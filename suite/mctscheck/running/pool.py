@@ -3,16 +3,22 @@
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import filterfalse
 from threading import Event
 
 from mctscheck.live.story import outline
 from mctscheck.reports.records import Finding
 from mctscheck.running.process import Halted, Process, WorkerDied
-from mctscheck.running.tasks import Load, Loaded, Outcome, RuleFailure, Shrink, Task
+from mctscheck.running.tasks import Judge, Load, Loaded, Outcome, RuleFailure, Shrink, Survey, Task
 from mctscheck_spec.rules import RULES
 
 _MOST_DEATHS = 6
 _HEED_INTERRUPT_EVERY = 0.2
+_SHARE_SEARCHES = (
+    *("engine.", "move.", "tree.", "select.", "backup.", "rollout.", "solver."),
+    "budget.iterations",
+)
+"""These rules read the same searches, so one worker judges them all, and runs each search once."""
 
 
 class Pool:
@@ -31,18 +37,25 @@ class Pool:
 
     def run(self, tasks: Iterable[Task], done: Callable[[Task], None]) -> None:
         """Add each task's outcome to `outcomes`."""
-        pending = deque(task for task in tasks if task not in self.outcomes)
+        pending = [task for task in tasks if task not in self.outcomes]
+        sharing = deque(filter(_shares_searches, pending))
+        others = deque(filterfalse(_shares_searches, pending))
 
         def work(index: int) -> None:
             while not self.halt.is_set():
                 try:
-                    task = pending.popleft()
+                    task = (sharing if sharing and index == 0 else others).popleft()
                 except IndexError:
                     return
                 self.outcomes[task] = self._perform(index, task)
                 done(task)
 
         self._on_each_worker(work)
+
+    @property
+    def iterations(self) -> float:
+        """How many the present workers have asked of the engine."""
+        return sum(process.iterations for process in self._processes if process)
 
     def close(self) -> None:
         for index in range(len(self._processes)):
@@ -99,6 +112,12 @@ class Pool:
         if silent and RULES[silent.rule].level == "must":
             self.halt.set()
         return outcome
+
+
+def _shares_searches(task: Task) -> bool:
+    if isinstance(task, Judge | Shrink):
+        return (task.case if isinstance(task, Shrink) else task).rule.startswith(_SHARE_SEARCHES)
+    return isinstance(task, Survey)
 
 
 def _found_from(lost: WorkerDied) -> RuleFailure:

@@ -84,6 +84,8 @@ class Process:
         assert self._child.stdout
         self._log = Log(self._child.stdout)
         self._killed = False
+        self.iterations = 0.0
+        """How many it has asked of the engine, when it was last looked at."""
         self._open.callback(lambda: self._kill(family_of(self._child)))
 
     def start(self) -> Loaded:
@@ -100,6 +102,7 @@ class Process:
     def ask(self, request: object) -> Any:
         self._requests.send(pickle.dumps(request))
         while not self._halt.is_set():
+            self.iterations = self._call.iterations
             try:
                 reply = self._replies.get(timeout=_WATCH_EVERY)
             except Empty:

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from mctscheck.adapters.engines import Source
 from mctscheck.options import Options, matching
 from mctscheck.reports.records import Proof, Report, RuleResult
-from mctscheck.running.examination import Examination, Progress, run_record
+from mctscheck.running.examination import Examination, run_record
+from mctscheck.running.progress import Progress
 from mctscheck.running.verdict import scope_of, verdict_of
 
 _SEARCH = ("engine.*", "move.*", "play.*", "tree.*", "select.*", "backup.*", "budget.iterations")

@@ -21,6 +21,7 @@ def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
     harness = subject.harness
     harness.effects.clear()
     harness.risk.total = 0.0
+    subject.trials.proof = task.proof if isinstance(task, Judge) else "full"
     cases: Counter[str] = Counter()
     outcome = Outcome()
     try:

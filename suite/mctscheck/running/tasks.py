@@ -5,6 +5,7 @@ from msgspec import Struct
 from mctscheck.adapters.engines import Source
 from mctscheck.cases import Case, Search
 from mctscheck.declarations import Declarations
+from mctscheck.observe.proof import Proof
 from mctscheck.options import Options
 from mctscheck.questions import Question
 from mctscheck.reports.records import Convergence, Finding
@@ -29,6 +30,7 @@ class Refused(Struct, frozen=True):
 
 class Judge(Struct, frozen=True):
     rule: str
+    proof: Proof = "full"
 
 
 class Drive(Struct, frozen=True):
@@ -69,6 +71,8 @@ class RuleFailure(Struct, frozen=True):
     """A program used up its time."""
     final: bool = False
     """It cannot be shrunk, or has been."""
+    tentative: bool = False
+    """It was only screened, and is not yet a failure."""
 
 
 class Outcome(Struct, frozen=True, kw_only=True):

@@ -51,19 +51,23 @@ def rule_results(
             required = rule.id in options.required
             results[rule.id] = _held_to_terms(result, waivers.get(rule.id), required)
     failed = [rule for rule, result in results.items() if result.status == "fail"]
-    follows = root_causes_first(
-        {
-            rule: Diagnosis(broken[rule].finding.cause_id, decisive=broken[rule].decisive)
-            for rule in failed
-            if rule in broken
-        }
-    )
+    follows = ranked({rule: broken[rule] for rule in failed if rule in broken})
     ordered = [replace(result, follows=follows.get(rule)) for rule, result in results.items()]
     # What looks like an unknown design may only be the effect of a fault that has been found.
     if musts := [rule for rule in follows if RULES[rule].level == "must"]:
         waiting = f"cannot be judged while {musts[0]} is broken"
         ordered = [replace(r, question=None, message=waiting) if r.question else r for r in ordered]
     return ordered, next(iter([*follows, *failed]), None)
+
+
+def ranked(broken: Mapping[str, RuleFailure]) -> dict[str, str | None]:
+    """The broken rules, the likeliest root cause first, each with the rule that it follows from."""
+    return root_causes_first(
+        {
+            r: Diagnosis(found.finding.cause_id, decisive=found.decisive)
+            for r, found in broken.items()
+        }
+    )
 
 
 def risk_of(outcomes: Mapping[Task, Outcome]) -> float:
