@@ -31,6 +31,10 @@ def finds_best(rule: str, screen: int = 1) -> None:
         if subject.habits.plays_alone and rule.startswith("play."):
             positions = [position for position in positions if _ends_at_once(position)]
         searches = [s for s in probes.to_solve(subject, rule, positions) if _can_miss(s)]
+        if subject.declared.own_games:
+            return (
+                searches  # A found position isolates nothing, so a short search is right by luck.
+            )
         # The first keeps its whole budget, for faults that show only in a longer search.
         whole = subject.options.effort != "quick"
         sized = map(_sized_to_its_game, subject.options.thinned(searches[whole:]))
