@@ -31,6 +31,7 @@ class Design:
     ) -> None:
         self._declared, self._observer = declared, observer
         self._probes, self._habits = probes, habits
+        self._family = None if declared.selection == "other" else declared.selection
         self._choices_in = cache(self._read_choices)
 
     @cached_property
@@ -39,7 +40,8 @@ class Design:
         if self._habits.batches:
             return self._probes.long_bandits(fresh=False)
         short = self._probes.bandits + (self._probes.sweeps if self._habits.extends else [])
-        design = sound_design(self.choices(short), FAMILIES, self.claim)
+        families = (self._family,) if self._family else FAMILIES
+        design = sound_design(self.choices(short), families, self.claim)
         # At small counts, a mistake can pass for a variant that has more constants.
         if design is None or not design.formula.notes:
             return short
@@ -75,7 +77,7 @@ class Design:
 
     @cached_property
     def selection(self) -> Selection:
-        declared = None if self._declared.selection == "other" else self._declared.selection
+        declared = self._family
         found = recognise(self.choices(self.searches), self._fresh_choices, declared, self.claim)
         # Blurred choices are too weak a ground on which to call an undeclared formula a mistake.
         return (

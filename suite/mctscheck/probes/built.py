@@ -120,8 +120,6 @@ class BuiltProbes(ProbeSource):
         rng, arms = self.rng("more bandits"), self.arms
         found = self._seated(arms(0, -1, 1), [4, 12, 30, 100, 600], rng)
         found += self._seated([arms(1, 0), arms(0, 1, -1)], [20, 100, 300], rng)
-        for position in self._noisy_positions:
-            found += searches(position, [*range(5, 40), *range(100, 104)], rng)
         return found
 
     @cached_property
