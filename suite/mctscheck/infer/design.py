@@ -20,6 +20,7 @@ from mctscheck.infer.selection import (
     recognise,
     sound_design,
 )
+from mctscheck.observe.limit import Limit
 from mctscheck.observe.observer import Observer
 from mctscheck.observe.tree_diff import continues
 from mctscheck.probes.source import ProbeSource
@@ -27,10 +28,15 @@ from mctscheck.probes.source import ProbeSource
 
 class Design:
     def __init__(
-        self, declared: Declarations, observer: Observer, probes: ProbeSource, habits: Habits
+        self,
+        declared: Declarations,
+        observer: Observer,
+        probes: ProbeSource,
+        habits: Habits,
+        limit: Limit,
     ) -> None:
         self._declared, self._observer = declared, observer
-        self._probes, self._habits = probes, habits
+        self._probes, self._habits, self._limit = probes, habits, limit
         self._family = None if declared.selection == "other" else declared.selection
         self._choices_in = cache(self._read_choices)
 
@@ -54,7 +60,10 @@ class Design:
         return Claim(c, self._habits.shows_totals, "evaluator" in self._declared.supports)
 
     def choices(self, searches: Sequence[Search]) -> list[Choice]:
-        series = groupby(searches, key=lambda search: (search.position, search.seed))
+        series = groupby(
+            dict.fromkeys(self._limit.fitting(searches)),
+            key=lambda search: (search.position, search.seed),
+        )
         return [choice for _, budgets in series for choice in self._choices_in(tuple(budgets))]
 
     def _read_choices(self, series: Sequence[Search]) -> list[Choice]:
@@ -104,7 +113,7 @@ class Design:
         habits, formula, told = self._habits, design.formula, None
         is_plain_puct = formula == plain("puct") and design.fit.ceiling
         if is_plain_puct and habits.conventions and not habits.batches and habits.extends:
-            pairs = pairwise(self._probes.sweeps)
+            pairs = pairwise(self._limit.fitting(self._probes.sweeps))
             stepped = (a for a, b in pairs if b == replace(a, iterations=a.iterations + 1))
             steps = filter(None, map(self._observer.next_iteration, stepped))
             told = describe_first_play(steps, habits.conventions[0], design.fit)

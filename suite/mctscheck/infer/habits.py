@@ -43,7 +43,8 @@ class Habits:
             return False
         calls: list[str] = []
         position = Position(without_opponent(from_sketch([[1, -1], [0, 0]])))
-        self._harness.search(Search(position, 8, 0), lambda method, _: calls.append(method))
+        search = self._harness.limit.shortened(Search(position, 8, 0))
+        self._harness.search(search, lambda method, _: calls.append(method))
         # One that makes no moves through the game reads its table, and may read the player too.
         return "apply" in calls and "player" not in calls
 
@@ -75,7 +76,7 @@ class Habits:
     @cached_property
     def samples_an_iteration(self) -> int:
         """The payoffs and estimates that one iteration asks for, far from the end of the game."""
-        [search] = self._probes.noisy(1)
+        [search] = self._harness.limit.fitting(self._probes.noisy(1))
         calls: list[str] = []
         self._observer.run(search, hook=lambda method, _: calls.append(method))
         return max(1, round((calls.count("payoff") + calls.count("evaluate")) / search.iterations))
@@ -101,7 +102,8 @@ class Habits:
     @cached_property
     def tries_all_first(self) -> bool:
         """Whether every action of a node is tried once before any is tried twice."""
-        roots = (self._observer.answer(search).root for search in self._probes.bandits)
+        bandits = self._harness.limit.fitting(self._probes.bandits)
+        roots = (self._observer.answer(search).root for search in bandits)
         return not any(repeated_too_soon(root.walk()) for root in roots if root)
 
     @cached_property
@@ -109,10 +111,11 @@ class Habits:
         """Whether it has several leaves in flight: it says so, or it rounds its budget up."""
         if "parallel" in self._declared.supports:
             return True
-        first = self._probes.survey[-1]
+        first = self._harness.limit.shortened(self._probes.survey[-1], room=3)
         searches = (replace(first, iterations=first.iterations + more) for more in (1, 2, 3))
         visits = [root.n if (root := self._observer.answer(s).root) else 0 for s in searches]
-        return visits[0] > first.iterations + 2 and len(set(visits)) < len(visits)
+        beyond = any(n > first.iterations + more + 1 for more, n in enumerate(visits, 1))
+        return beyond and len(set(visits)) < len(visits)
 
     @cached_property
     def noisy_root(self) -> bool:
@@ -188,9 +191,10 @@ class Habits:
         if not (self.shows_tree and self.repeats):
             return False
         root = self._observer.root
+        noisy = self._probes.noisy(self._harness.options.scaled(12))
         return all(
             continues(root(each), root(Search(each.position, each.iterations + 1, each.seed)))
-            for each in self._probes.noisy(self._harness.options.scaled(12))
+            for each in (self._harness.limit.shortened(search, room=1) for search in noisy)
         )
 
     def describe(self) -> dict[str, str]:

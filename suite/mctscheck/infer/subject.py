@@ -52,7 +52,7 @@ class Subject:
         self.declared = declared = harness.engine.declarations
         self.observer = Observer(harness, lambda: self.habits.plays_alone)
         self.trials = Trials(
-            self.observer.run, harness.risk, self._may_wait, samples=declared.samples
+            self.observer.run, harness.risk, harness.limit, self._may_wait, samples=declared.samples
         )
         widest = _WIDEST_FOR_OTHER_SELECTION if declared.selection == "other" else inf
         self.built = BuiltProbes(self.options, self._merges_lines, widest)
@@ -61,8 +61,9 @@ class Subject:
         if books := harness.engine.books:
             guard = harness.asking_the_game
             self.probes = FoundProbes(self.options, self._merges_lines, books, guard)
-        self.habits: Habits = Habits(harness, self.observer, self.probes)
-        self.design = Design(declared, self.observer, self.probes, self.habits)
+        brief = self.observer.shortening()
+        self.habits: Habits = Habits(harness, brief, self.probes)
+        self.design = Design(declared, brief, self.probes, self.habits, harness.limit)
 
     def require(self, needs: Sequence[Need]) -> None:
         """Raises Unjudged unless the engine meets all `needs`."""

@@ -23,6 +23,7 @@ from mctscheck.live.driver import open_session, possible, take
 from mctscheck.live.scripted import judge_steps
 from mctscheck.live.session import Abandoned, Session
 from mctscheck.observe.failures import RuleBroken
+from mctscheck.observe.limit import OverLimit
 from mctscheck.probes.source import SEEDS, without_opponent
 from mctscheck.rules.registry import load_checks
 from mctscheck_spec.build import tabulate
@@ -108,8 +109,8 @@ class LiveMachine(RuleBasedStateMachine):
         assert session
         self.subject.harness.effects[STEPS] += 1
         try:
-            take(session, step)
-        except Abandoned:
+            take(session, self.subject.harness.limit.shortened_step(step))
+        except (Abandoned, OverLimit):
             self.open(session.start)
         except RuleBroken as error:
             if error.failure.rule not in self.blocked.rules:

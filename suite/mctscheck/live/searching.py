@@ -79,7 +79,8 @@ def deadline(session: Session, step: Step) -> None:
         looks += 1
         return looks * _TICK + (10 if wire.landed else 0)
 
-    with session.calling("budget.deadline", round(1 / _TICK), wire):
+    expected = min(round(1 / _TICK), session.subject.harness.limit.most)
+    with session.calling("budget.deadline", expected, wire):
         returned = session.live.search_for(limit, clock)
     # Only far from the end is a search bound to take samples, and the same number each time.
     far = min(facts_of(session.position.game).below(session.position.state).proofs) > 30

@@ -16,6 +16,7 @@ from mctscheck.adapters.wire_messages import Silence, WireFault
 from mctscheck.cases import Case, Search
 from mctscheck.observe.answers import Answer, Digest, met_in
 from mctscheck.observe.failures import ProcessFailure, RuleBroken, Symptom, broken
+from mctscheck.observe.limit import Limit
 from mctscheck.observe.pace import Pace
 from mctscheck.observe.reading import move_in, require_legal
 from mctscheck.observe.statistics import Risk
@@ -47,6 +48,7 @@ class Harness:
     def __init__(self, engine: Engine, options: Options, host: Host) -> None:
         self.engine, self.options, self.host = engine, options, host
         self.pace = Pace(options.timeout)
+        self.limit = Limit(engine.declarations.max_iterations)
         self.risk = Risk(options.effort)
         self.effects: Counter[str] = Counter()
         """How often each live operation really took effect, in the current task."""
@@ -92,6 +94,7 @@ class Harness:
     @contextmanager
     def guard(self, case: Case, game: Watch, iterations: int) -> Iterator[None]:
         """Around the engine's code: starts its deadline, and makes failures of its exceptions."""
+        self.limit.require(iterations)
         height = facts_of(game.played).below(game.played.start).height
         plies = (iterations + 1) * ((height if height < inf else _USUAL_HEIGHT) + 1)
         self.engine.seconds = self.pace.allowance(iterations, plies)

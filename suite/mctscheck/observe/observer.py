@@ -1,6 +1,7 @@
 """The searches that rules ask for. Those that several rules read are run once."""
 
 from collections.abc import Callable
+from copy import copy
 
 from msgspec.structs import replace
 
@@ -22,6 +23,13 @@ class Observer:
         self._harness = harness
         self._plays_alone = plays_alone
         self._answers: dict[Search, Answer] = {}
+        self._shortens = False
+
+    def shortening(self) -> "Observer":
+        """A view that cuts each search down to max_iterations, for what holds at any budget."""
+        view = copy(self)
+        view._shortens = True
+        return view
 
     def as_played(self, search: Search) -> Search:
         """The same search, without the opponent or the draws that the engine does not know."""
@@ -34,13 +42,14 @@ class Observer:
 
     def run(self, search: Search, *, hook: Hook | None = None, edge: str | None = None) -> Answer:
         """A new search, whose answer is not kept."""
-        return self._harness.search(self.as_played(search), hook, edge)
+        return self._harness.search(self.as_played(self._fitted(search)), hook, edge)
 
     def picks(self, game: Table | Subgame) -> list[list[tuple[int, int]]]:
         """Of the playouts in the last search of `game`, if that had a hook."""
         return self._harness.watch(game).picks
 
     def answer(self, search: Search) -> Answer:
+        search = self._fitted(search)
         if search not in self._answers:
             self._answers[search] = self.run(search)
         return self._answers[search]
@@ -53,5 +62,9 @@ class Observer:
 
     def next_iteration(self, search: Search) -> Change | None:
         """What one more iteration does; None if the larger budget does something else."""
+        self._harness.limit.require(search.iterations + 1)
         longer = replace(search, iterations=search.iterations + 1)
         return one_more_iteration(self.root(search), self.root(longer), longer.iterations)
+
+    def _fitted(self, search: Search) -> Search:
+        return self._harness.limit.shortened(search) if self._shortens else search

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from mctscheck.cases import Position, Search
 from mctscheck.observe.answers import Answer
 from mctscheck.observe.failures import Failure, RuleBroken
+from mctscheck.observe.limit import Limit
 from mctscheck.observe.proof import Proof
 from mctscheck.observe.statistics import TRIALS, Risk
 from mctscheck.probes.source import SEEDS
@@ -55,17 +56,31 @@ class Trials:
         self,
         run: Callable[[Search], Answer],
         risk: Risk,
+        limit: Limit,
         may_wait: Callable[[], bool],
         *,
         samples: bool,
     ) -> None:
         """`may_wait` says whether the engine might repeat an action before it has tried all."""
         self._run, self._risk, self._may_wait = run, risk, may_wait
+        self._limit = limit
         self._lead = _LEAD_OF_A_WRONG_MODE if samples else 1
         self.proof: Proof = "full"
 
     def budgets(self, first: int, width: int) -> Iterator[tuple[int, bool]]:
-        """Ever larger budgets for a position of `width` actions, and whether each is the last."""
+        """Ever larger budgets for a position of `width` actions, and whether each is the last.
+
+        An engine whose limit is below the last may still be right at that limit, but not wrong.
+        """
+        tried = width
+        for budget, last in self._all_budgets(first, width):
+            if tried < self._limit.most < budget:
+                yield self._limit.most, False
+            self._limit.require(budget)
+            yield budget, last
+            tried = budget
+
+    def _all_budgets(self, first: int, width: int) -> Iterator[tuple[int, bool]]:
         *raised, top = (max(first, BUDGET) * factor for factor in _RAISES)
         yield from ((budget, False) for budget in sorted({first, *raised}))
         patient = min(_PATIENCE * width**2, _MOST_ITERATIONS)

@@ -28,14 +28,15 @@ def _sensitive(subject: Subject) -> list[Search]:
     found = subject.options.thinned(subject.probes.noisy(6) + subject.probes.tied())
     if "hidden" in subject.declared.supports:
         found += [Search(dealt.guessing(1)[0], 30, seed) for seed in range(12)]
-    return found
+    return subject.harness.limit.fitting(found)
 
 
 def _easy_then_sensitive(subject: Subject) -> list[Search]:
     # Some games have none. A position where no move is known to be wrong has no misses.
     easy = (subject.probes.easy() or [subject.probes.survey[0].position])[0]
     budget = max(_EASY_BUDGET, len(easy.actions) + 1)
-    return [Search(easy, budget, n) for n in range(_EASY_SEARCHES)] + _sensitive(subject)
+    searches = [Search(easy, budget, n) for n in range(_EASY_SEARCHES)]
+    return subject.harness.limit.fitting(searches) + _sensitive(subject)
 
 
 def _in_this_process(subject: Subject, searches: Sequence[Search]) -> list[Digest]:
@@ -83,10 +84,11 @@ def _first_in_a_process(subject: Subject) -> Iterator[list[Search]]:
             *subject.probes.survey,
             *(error.failure.case.searches if error.failure.case else ()),
         ]
-    yield searches
+    fitting = subject.harness.limit.fitting
+    yield fitting(searches)
     # Bounds that outlive a search show only on payoffs smaller than any seen before.
     if "graded" in subject.declared.supports and (faint := subject.probes.faint()):
-        yield [Search(position, _FAINT_BUDGET, 0) for position in faint]
+        yield fitting(Search(position, _FAINT_BUDGET, 0) for position in faint)
 
 
 def _history_or_trouble(subject: Subject, searches: Sequence[Search]) -> History | Failure:
@@ -173,11 +175,11 @@ def _unrelated(subject: Subject, searches: Sequence[Search]) -> list[Search]:
     positions = list(dict.fromkeys(search.position for search in searches))[:2]
     other_seat = [p for p in subject.probes.easy() if p.mover != positions[0].mover][:1]
     inverted = [each for position in positions for each in subject.probes.inverted(position)]
-    return [
+    return subject.harness.limit.fitting(
         Search(position, budget, 5)
         for group, budget in (
             ([*other_seat, *positions], _HEAVY_BUDGET),
             (inverted, subject.options.scaled(_INVERTED_BUDGET)),
         )
         for position in group
-    ]
+    )

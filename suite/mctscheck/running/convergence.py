@@ -54,9 +54,11 @@ def compare(subject: Subject) -> Convergence:
     traps = sorted(positions, key=_temptation, reverse=True)[: trials // 2]
     positions = list(dict.fromkeys(traps + positions))[:trials]
     least = max(len(position.actions) for position in positions) + 1
+    if least > (most := subject.harness.limit.most):
+        return Convergence(name, (), (), "Not compared: max_iterations is too low.")
     searches = [
         [Search(position, n, rng.randrange(SEEDS)) for position in islice(cycle(positions), trials)]
-        for n in sorted({max(n, least) for n in (_NAMED_BUDGETS if named else _BUDGETS)})
+        for n in sorted({min(max(n, least), most) for n in (_NAMED_BUDGETS if named else _BUDGETS)})
     ]
     engine = _rates(searches, lambda each: subject.observer.run(each).action)
     reference = _rates(searches, _reference_move)

@@ -10,7 +10,7 @@ from mctscheck_spec.rules import LIVE_RULES
 def judge(subject: Subject, case: Case) -> int:
     """Returns how many situations were judged. A failure comes out with its rule and its case."""
     try:
-        case = Case(case.rule, tuple(map(subject.observer.as_played, case.searches)), case.steps)
+        case = _as_played(subject, case)
         if case.steps:
             from mctscheck.live.scripted import judge_steps
 
@@ -23,6 +23,14 @@ def judge(subject: Subject, case: Case) -> int:
         rule = error.failure.rule or case.rule
         shown_by = error.failure.case or Case(rule, case.searches, case.steps)
         raise error.amended(rule=rule, case=shown_by) from None
+
+
+def _as_played(subject: Subject, case: Case) -> Case:
+    """A rule whose cases can be shrunk holds at any budget, so it is fitted to max_iterations."""
+    searches, steps, limit = case.searches, case.steps, subject.harness.limit
+    if subject.declared.max_iterations and check_of(case.rule).shrinks:
+        searches, steps = tuple(limit.fitting(searches)), tuple(map(limit.shortened_step, steps))
+    return Case(case.rule, tuple(map(subject.observer.as_played, searches)), steps)
 
 
 def shrinks(case: Case) -> bool:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.answers import Digest
 from mctscheck.observe.failures import RuleBroken, Unjudged
+from mctscheck.observe.limit import OverLimit
 from mctscheck.rules.registry import check_of
 from mctscheck.running.findings import diagnosed
 from mctscheck.running.judging import judge
@@ -57,7 +58,7 @@ def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
 
 def _judge_rule(subject: Subject, rule: str, cases: Counter[str]) -> None:
     subject.require(RULES[rule].needs)
-    skipped = case = None
+    skipped = undecided = case = None
     for case in check_of(rule).cases(subject):
         try:
             cases[rule] += judge(subject, case)
@@ -66,7 +67,11 @@ def _judge_rule(subject: Subject, rule: str, cases: Counter[str]) -> None:
             if reason.question:
                 raise
             skipped = reason
+            if isinstance(reason, OverLimit) and (case.steps or not check_of(rule).shrinks):
+                undecided = reason
     if case is None and subject.declared.own_games:
         raise Unjudged(_NO_POSITION)
+    if undecided:
+        raise undecided  # A fault may hide in that case, whatever the others showed.
     if skipped and not cases[rule]:
         raise skipped

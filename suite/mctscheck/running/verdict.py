@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from mctscheck.diagnose.causes import Diagnosis
 from mctscheck.diagnose.order import root_causes_first
+from mctscheck.observe.limit import NEEDS_MORE
 from mctscheck.observe.statistics import FALSE_ALARM_BOUND
 from mctscheck.options import Options
 from mctscheck.reports.outline import outcome
@@ -126,6 +127,8 @@ def scope_of(results: Sequence[RuleResult], options: Options) -> str:
     limits = ["--only left others out"] if options.only else []
     if any(result.message == Need.TREE.value for result in results):
         limits.append("the engine shows only its move")
+    if beyond := sum(result.message == NEEDS_MORE for result in results):
+        limits.append(f"max_iterations is too low for {beyond}")
     if waived := sum(result.waiver is not None for result in results):
         limits.append(f"{waived} waived")
     checked = sum(result.status in ("pass", "warn", "fail") for result in results)
