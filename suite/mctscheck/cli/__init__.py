@@ -14,6 +14,7 @@ from mctscheck.cli.replay import replay
 from mctscheck.cli.rules import rules
 from mctscheck.cli.search import search
 from mctscheck.cli.solve import solve
+from mctscheck.cli.suggest import suggest
 from mctscheck_spec.game import InputError
 
 NOTHING_CHECKED = 2
@@ -48,7 +49,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[check, replay, init, rules, prove, compare, solve, search],
+    commands=[check, suggest, replay, init, rules, prove, compare, solve, search],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mctscheck")

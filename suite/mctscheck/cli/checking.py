@@ -9,10 +9,12 @@ from mctscheck.adapters.engines import Source
 from mctscheck.cli import INTERRUPTED, NOTHING_CHECKED
 from mctscheck.cli.progress import showing_progress
 from mctscheck.library import check_and_save
-from mctscheck.options import options_from
+from mctscheck.options import Options, options_from
 from mctscheck.reports.files import prepare
+from mctscheck.reports.records import Report
 from mctscheck.reports.terminal import show, show_summary
 from mctscheck.running.saving import unchecked
+from mctscheck.system import join_command
 from mctscheck_spec.game import InputError
 
 
@@ -22,10 +24,7 @@ def run_checks(sources: Sequence[Source], given: Mapping[str, object], folder: P
     if folder:
         prepare(folder, subfolders if several else ())
     options = options_from(given)
-    # A CI job that is cancelled should leave a report, and no process.
-    for number in signal.Signals:
-        if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
-            signal.signal(number, signal.default_int_handler)
+    interrupt_on_termination()
     reports = []
     for index, source in enumerate(sources or [None]):
         home = folder / subfolders[index] if folder and several else folder
@@ -37,7 +36,7 @@ def run_checks(sources: Sequence[Source], given: Mapping[str, object], folder: P
                 raise
             report, interrupted = unchecked(source, options, error), False
         reports.append(report)
-        show(report)
+        show(report, advice=_advice(report, source, options))
         if several:
             print()
         if interrupted:
@@ -46,6 +45,23 @@ def run_checks(sources: Sequence[Source], given: Mapping[str, object], folder: P
         show_summary(reports)
     verdicts = {report.verdict for report in reports}
     return 1 if "fail" in verdicts else NOTHING_CHECKED if "error" in verdicts else 0
+
+
+def interrupt_on_termination() -> None:
+    """A CI job that is cancelled should leave a report, and no process."""
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+            signal.signal(number, signal.default_int_handler)
+
+
+def _advice(report: Report, source: Source | None, options: Options) -> str:
+    """Only Python can be edited, and only where there is a case to try the edits on."""
+    first = next((each.finding for each in report.rules if each.id == report.fix_first), None)
+    has_a_case = (first and first.case) or report.fix_first == "game.pure"
+    if not (source and source.kind == "named" and has_a_case):
+        return ""
+    shared = Options(strict=options.strict, seed=options.seed).arguments
+    return f"To search for a patch: {join_command(['mctscheck', 'suggest', source.text, *shared])}"
 
 
 def _folder_name(place: int, engine: str) -> str:

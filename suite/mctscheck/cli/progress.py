@@ -4,17 +4,22 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from threading import Event, Thread
+from typing import TypeVar
 
 from mctscheck.running.progress import Progress
 from mctscheck.text import one_line
+
+Say = Callable[[str], None]
+Status = TypeVar("Status")
 
 SECONDS_BETWEEN_LINES = 10.0
 _SECONDS_BETWEEN_FRAMES = 0.2
 
 
 class _Status(Progress):
-    def __init__(self, name: str, say: Callable[[str], None]) -> None:
+    def __init__(self, name: str, say: Say) -> None:
         self._name, self._say = one_line(name), say
         self._done = "no task done yet"
         self._seconds_left: Callable[[], float | None] = lambda: None
@@ -40,17 +45,22 @@ def _roughly(seconds: float) -> str:
 
 
 def showing_progress(name: str) -> AbstractContextManager[Progress]:
-    return (_in_place if sys.stderr.isatty() else _as_lines)(name)
+    return showing(partial(_Status, name))
+
+
+def showing(make: Callable[[Say], Status]) -> AbstractContextManager[Status]:
+    """Keeps showing the text of what `make` makes. That may also `say` a line of its own."""
+    return _in_place(make) if sys.stderr.isatty() else _as_lines(make)
 
 
 @contextmanager
-def _in_place(name: str) -> Iterator[Progress]:
+def _in_place(make: Callable[[Say], Status]) -> Iterator[Status]:
     from rich.console import Console
     from rich.live import Live
     from rich.text import Text
 
     found: list[str] = []
-    status = _Status(name, found.append)
+    status = make(found.append)
     with Live(
         console=Console(stderr=True),
         transient=True,
@@ -61,7 +71,7 @@ def _in_place(name: str) -> Iterator[Progress]:
 
 
 @contextmanager
-def _as_lines(name: str) -> Iterator[Progress]:
+def _as_lines(make: Callable[[Say], Status]) -> Iterator[Status]:
     """The clock brings each line, as one task can outlast a CI system's patience with silence."""
 
     def say(line: str) -> None:
@@ -74,7 +84,7 @@ def _as_lines(name: str) -> Iterator[Progress]:
             say(str(status))
             pause = SECONDS_BETWEEN_LINES
 
-    status, ended = _Status(name, say), Event()
+    status, ended = make(say), Event()
     teller = Thread(target=tell, daemon=True)
     teller.start()
     try:

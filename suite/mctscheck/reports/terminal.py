@@ -43,7 +43,7 @@ def explain(result: RuleResult) -> str:
     return f"{result.status.upper()} {one_line(_title(result))}\n{indent(body, '  ')}"
 
 
-def show(report: Report, console: Console | None = None) -> None:
+def show(report: Report, console: Console | None = None, advice: str = "") -> None:
     screen, outline = Screen(console), Outline(report)
     screen.entry("Engine", one_line(report.engine), "bold", _MARGIN)
     for result in outline.root_causes:
@@ -64,6 +64,8 @@ def show(report: Report, console: Console | None = None) -> None:
         screen.entry("", INCOMPLETE)
     if report.fix_first:
         screen.entry("", f"Fix first: {one_line(report.fix_first)}")
+    if advice:
+        screen.line(one_line(advice))
     screen.entry("Rules", outline.tally, "bold", _MARGIN)
     screen.entry(report.verdict.upper(), report.message, f"bold {STYLES[report.verdict]}", _MARGIN)
 
