@@ -2,7 +2,8 @@
 
 Below a node whose lines all pay the same, the mean never moves. So the visit counts of such
 children say, for each of them, how its last choice must have compared with the others. Two trees
-that are one iteration apart say the same of any children, since W then gives the means.
+of one search say the same of any children, since W gives the means: a child that gained visits
+from one to the other was preferred to every child that gained none.
 
 Only visited children are compared. What an unvisited one scores differs from engine to engine,
 and select.untried-first judges that by its effect.
@@ -118,6 +119,25 @@ def choices_between(
                 pairs.append((earlier, child))
         if new.mover and not new.provable and len(new.visited) > 1:
             yield from _choices_at(old, new, convention, exact=exact)
+            if exact and old and new.passed_down - old.passed_down > 1:
+                yield from _first_choices(old, new, convention)
+
+
+def _first_choices(
+    old: ObservedNode, new: ObservedNode, convention: Convention | None
+) -> Iterator[Choice]:
+    """Until its first further visit, each child was as `old` shows it."""
+    known, priors = means(old, convention), new.facts.priors(new.state)
+    arms: dict[bool, list[Arm]] = {True: [], False: []}
+    for child in old.visited:
+        later = new.child(child.action)
+        if later and child.action in known and not later.provable:
+            arm = Arm(child.action, known[child.action], child.n, child.n, priors[child.action])
+            arms[later.n > child.n].append(arm)
+    parent_visits = max(1, old.passed_down - _SLACK), max(new.n, new.passed_down) + _SLACK
+    for taken in arms[True]:
+        ranges = Ranges(old, new, [(a.mean, a.mean) for a in (taken, *arms[False])], convention)
+        yield from (Choice(new, taken, passed, parent_visits, ranges) for passed in arms[False])
 
 
 def _choices_at(

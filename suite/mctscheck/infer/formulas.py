@@ -170,6 +170,11 @@ def _signed(own: int, opposed: int) -> Part:
     return lambda choice, arm, _: arm.mean * (opposed if _opposed(choice) else own)
 
 
+def _helped(where: Callable[[Choice], bool]) -> Part:
+    """The opponent plays for the root player, at some of its nodes only."""
+    return lambda choice, arm, _: -arm.mean if _opposed(choice) and where(choice) else arm.mean
+
+
 def _floored(choice: Choice, arm: Arm, _: float) -> float:
     sign = -1 if _opposed(choice) else 1
     return sign * floor(sign * arm.mean + 1e-9)
@@ -195,6 +200,9 @@ _MISTAKEN_VALUES: dict[str, Part] = {
     "root-player-minimises": _signed(-1, 1),
     "both-minimise": _signed(-1, -1),
     "both-play-for-first-seat": lambda choice, arm, _: arm.mean * choice.node.mover,
+    "first-seat-cooperates": _helped(lambda choice: choice.node.mover == 1),
+    "second-seat-cooperates": _helped(lambda choice: choice.node.mover == -1),
+    "later-replies-cooperate": _helped(lambda choice: len(choice.node.path) > 1),
     "mean-over-parent": lambda _, arm, parent: arm.mean * arm.visits / parent,
     "total-for-mean": lambda _, arm, __: arm.mean * arm.visits,
     "mean-rounded-down": _floored,
