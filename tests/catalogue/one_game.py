@@ -21,7 +21,7 @@ GAME = WithBoard()
 
 
 def target_of(entry, game="tictactoe"):
-    """`game` may also be a class of own_games.py."""
+    """`game` may also be connect4, or a class of own_games.py."""
     module, name = entry.target.split(":")
     return f"{__name__}:{'__'.join([game, *module.split('.')[1:], name])}"
 
@@ -42,5 +42,7 @@ def __getattr__(name):
     def search(game, state, iterations, seed):
         return general(game, state, iterations, seed)
 
+    if game == "connect4":
+        return adapter(**declared | {"games": [game]})(search)
     own = type(engine, (general,), {}) if isinstance(general, type) else search
     return adapter(**declared, game=getattr(own_games, game)())(own)

@@ -1,7 +1,10 @@
-"""Games that engines bring along. The first four are quick, for checking the whole catalogue."""
+"""Games that engines bring along. The first few are quick, for checking the whole catalogue."""
 
 import random
+import sys
 from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
 
 
 def cells(bits):
@@ -24,7 +27,7 @@ class Stones:
         return [] if state[4] else list(state[3])
 
     def apply(self, state, cell):
-        own, other, player, free, _ = state
+        (own, other, player, free, _), cell = state, int(cell)
         own, place = own | 1 << cell, free.index(cell)
         winner = player if self.wins(own, cell, player) else 0
         return other, own, -player, free[:place] + free[place + 1 :], winner
@@ -96,7 +99,7 @@ class Othello:
         return list(state[3])
 
     def apply(self, state, cell):
-        own, other, player, _ = state
+        (own, other, player, _), cell = state, int(cell)
         flipped = 0 if cell == self.PASS else 1 << cell
         for step in () if cell == self.PASS else (1, 8, 9, 10, -1, -8, -9, -10):
             run, at = 0, cell + step
@@ -111,6 +114,12 @@ class Othello:
     def payoff(self, state):
         lead = state[2] * (state[0].bit_count() - state[1].bit_count())
         return (lead > 0) - (lead < 0)
+
+
+def Chess():
+    """That of examples/python_chess.py."""
+    sys.path.append(str(Path(__file__).parents[2] / "examples"))
+    return import_module("python_chess").Chess()
 
 
 class Chase:

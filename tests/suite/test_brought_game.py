@@ -118,9 +118,60 @@ def test_a_case_that_was_saved_with_a_table_still_replays():
 
 def test_a_program_answers_for_its_own_game():
     assert over_the_wire(only=("game.*", "tree.values", "play.opponent")).verdict == "pass"
-    [result] = failures(over_the_wire("wrong", only=("play.opponent",))).values()
+    [result] = failures(over_the_wire("wrong-sign", only=("play.opponent",))).values()
     assert set(result.finding.case.searches[0].position.line) <= {"one", "two", "three"}
     assert set(result.finding.evidence[1]) == {"o"}
+
+
+@slow
+def test_a_live_program_is_checked_on_its_own_game():
+    report = over_the_wire("live", only=("cancel.*", "commit.*", "reroot.*"))
+    passed = {result.id for result in report.rules if result.status == "pass"}
+    assert report.verdict == "pass", failures(report)
+    assert passed >= {"cancel.atomic", "commit.stale", "commit.legal", "reroot.keep", "reroot.view"}
+
+
+@slow
+@pytest.mark.parametrize(
+    ("fault", "rule"), [("keeps-view", "reroot.view"), ("ignores-version", "commit.stale")]
+)
+def test_a_live_programs_fault_is_caught_on_its_own_game(fault, rule):
+    assert rule in failures(over_the_wire("live", fault, only=(rule,)))
+
+
+@slow
+@pytest.mark.parametrize(
+    ("engine", "status"),
+    [("FixedPlayersView", "pass"), ("ReadsClockRarely", "fail"), ("OneIterationLate", "fail")],
+)
+def test_late_iterations_are_counted(engine, status):
+    report = examine(on("Othello", engine), only="budget.deadline", effort="quick")
+    assert [result.status for result in report.rules] == [status]
+
+
+@slow
+@pytest.mark.parametrize(
+    ("game", "engine", "rule"),
+    [
+        ("Hex", "TwoCountedTwice", "select.formula"),
+        ("Hex", "GreedyAtDepthTwo", "select.formula"),
+        ("Hex", "CooperativeForSecondSeat", "select.formula"),
+        ("Hex", "StopsHalfway", "tree.counts"),
+        ("Hex", "ShortBackup", "tree.counts"),
+        ("Hex", "ScansEightChildren", "play.win"),
+        ("Gomoku", "FlatMoveOnly", "play.lookahead"),
+        ("connect4", "HugeCMoveOnly", "play.strength"),
+    ],
+)
+def test_a_fault_that_needs_a_rare_position_is_caught(game, engine, rule):
+    assert rule in failures(examine(on(game, engine), only=rule))
+
+
+@slow
+@pytest.mark.parametrize("engine", ["LargeC", "PuctLossFirst", "RaveMoveOnly"])
+def test_a_sound_engine_escapes_the_traps_of_its_own_game(engine):
+    [result] = examine(on("connect4", engine), only="play.strength").rules
+    assert result.status == "pass"
 
 
 @slow

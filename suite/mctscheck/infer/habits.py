@@ -5,7 +5,7 @@ For example, one engine makes a node's children all at once, and another one at 
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
@@ -21,6 +21,7 @@ from mctscheck.probes.source import ProbeSource, without_opponent
 from mctscheck_spec.build import from_sketch
 
 _LONG_ENOUGH = 300
+_LONGER_THAN_A_DEADLINE = 24
 
 
 class Habits:
@@ -80,6 +81,20 @@ class Habits:
         calls: list[str] = []
         self._observer.run(search, hook=lambda method, _: calls.append(method))
         return max(1, round((calls.count("payoff") + calls.count("evaluate")) / search.iterations))
+
+    @cached_property
+    def samples_evenly(self) -> bool:
+        """Whether it always asks for just so many. Playouts that look ahead ask for more."""
+
+        def is_even(position: Position, seed: int) -> bool:
+            calls: list[str] = []
+            search = Search(position, len(position.actions) + _LONGER_THAN_A_DEADLINE, seed)
+            self._observer.run(search, hook=lambda method, _: calls.append(method))
+            samples = calls.count("payoff") + calls.count("evaluate")
+            # Setting up the root may take one more iteration's worth.
+            return samples / self.samples_an_iteration - search.iterations in (0, 1)
+
+        return all(is_even(p, seed) for seed, p in enumerate(self._probes.level()))
 
     @cached_property
     def conventions(self) -> list[Convention]:
@@ -153,7 +168,16 @@ class Habits:
         root = self._observer.answer(meeting).root
         if root is None:
             return False
-        return root.tree.shares or (_overdrawn(root) and not _overdrawn(self._observer.root(apart)))
+        shared = partial(self._probes.may_be_shared, meeting.position)
+        # A count that is off where no other line leads is a fault, and must not pass for sharing.
+        explained = all(
+            any(shared(node.state) for node in (child, *child.visited))
+            for child in root.visited
+            if child.own < 0
+        )
+        return root.tree.shares or (
+            explained and _overdrawn(root) and not _overdrawn(self._observer.root(apart))
+        )
 
     @cached_property
     def repeats(self) -> bool:

@@ -19,6 +19,7 @@ from mctscheck_spec.needs import Need
 CALLS_AFTER_A_CANCEL = 200
 _TICK = 1e-3
 """Of the limit, for each look at the clock: a search that calls no game still ends."""
+_SMALL_TREE, _PLAIN_SEARCHES = 8, ("search", "deadline")
 
 
 def search(session: Session, step: Step) -> None:
@@ -82,8 +83,7 @@ def deadline(session: Session, step: Step) -> None:
     expected = min(round(1 / _TICK), session.subject.harness.limit.most)
     with session.calling("budget.deadline", expected, wire):
         returned = session.live.search_for(limit, clock)
-    # Only far from the end is a search bound to take samples, and the same number each time.
-    far = min(facts_of(session.position.game).below(session.position.state).proofs) > 30
+    far = _is_far_from_the_end(session)
     idle = step.call and not (wire.landed or wire.samples_before) and looks * _TICK < limit
     if idle and far and session.suspect == "cancel.atomic" and len(session.position.actions) > 1:
         summary = "after a cancel, a timed search ran no iteration"
@@ -102,6 +102,17 @@ def deadline(session: Session, step: Step) -> None:
                 Symptom.LATE_ITERATIONS,
                 rule="budget.deadline",
             )
+
+
+def _is_far_from_the_end(session: Session) -> bool:
+    """So far that a search is bound to take samples, and the same number in each iteration."""
+    subject, position = session.subject, session.position
+    if not position.is_own:
+        return min(facts_of(position.game).below(position.state).proofs) > 30
+    # No oracle knows how far the end is. But a small tree is as the engine was seen to grow it.
+    grown = sum(step.iterations for step in session.steps)
+    is_small = grown <= _SMALL_TREE and all(s.operation in _PLAIN_SEARCHES for s in session.steps)
+    return is_small and position in subject.probes.level() and subject.habits.samples_evenly
 
 
 def converge(session: Session, step: Step) -> None:

@@ -26,7 +26,7 @@ BEARS_ON: dict[str, Callable[[Moves, Moves], bool]] = {
         not any(move.ends for move in best) and any(move.ends_next for move in rest)
     ),
     "play.draw": lambda best, rest: best[0].value == 0 or any(move.value == 0 for move in rest),
-    "play.lookahead": lambda best, rest: _by_random_play(rest) >= _by_random_play(best),
+    "play.lookahead": lambda best, rest: lure(best, rest) >= 0,
     "play.explore": lambda best, _: _by_random_play(best) < best[0].value,
     "play.converge": lambda best, _: not any(move.ends for move in best),
 }
@@ -73,14 +73,18 @@ def trap_depth(position: Position, *, helped: bool) -> tuple[float, float]:
             return sum(value * odds for value, odds in zip(below, row.chance, strict=True))
         return max(below) if row.player == seat else min(below)
 
-    right_ones, wrong_ones = right_and_wrong(position)
-    luck = _by_random_play(wrong_ones) - _by_random_play(right_ones)
+    luck = lure(*right_and_wrong(position))
     for plies in reversed(range(_DEEPEST)):
         looks = {action: seen(after, plies) for action, after in table.moves[start].items()}
         right = max(looks.pop(action) for action in facts.best(start))
         if (wrong := max(looks.values())) >= right:
             return plies + 1 - (wrong == right) / 2, luck
     return 0, luck
+
+
+def lure(best: Moves, rest: Moves) -> float:
+    """How much better than every optimal move some wrong one does in random play."""
+    return _by_random_play(rest) - _by_random_play(best)
 
 
 def _by_random_play(moves: Moves) -> float:

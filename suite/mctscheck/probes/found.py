@@ -4,26 +4,31 @@ Solved endgames show wrong moves and wrong totals. Their nodes are exempt from t
 solver may have settled them, so selection is judged in large positions.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice, zip_longest
 from math import sqrt
 from statistics import fmean
+from typing import Any
 
 from mctscheck.adapters.rulebook import Rulebook
 from mctscheck.cases import Position, Search
 from mctscheck.options import Options
-from mctscheck.probes.bearing import BEARS_ON, Moves, right_and_wrong, trap_depth
+from mctscheck.probes.bearing import BEARS_ON, Moves, lure, right_and_wrong, trap_depth
 from mctscheck.probes.facts import facts_of
-from mctscheck.probes.meeting import meetings
-from mctscheck.probes.prospecting import WIDE, Guard, Large, Prospector
+from mctscheck.probes.meeting import meeting_lines
+from mctscheck.probes.prospecting import Large, Prospector
+from mctscheck.probes.scouting import WIDE, Guard, Scout
 from mctscheck.probes.source import SEATS, SEEDS, ProbeSource, searches
+from mctscheck.probes.traps import trap_pools
 from mctscheck_spec.game import InputError
 
 _POSITIONS_A_RULE = 12
 _TACTICS_A_SEAT = 2
 _TRAPS, _CANDIDATE_TRAPS = 6, 100
-_PLIES_A_SEARCH = 8_000
+_CLEAR_LURE = 0.05
+_BLEAK = -0.5
+_PLIES_A_SEARCH = 10_000
 """What a search of a large position may cost, unless it takes more to try each action."""
 _SMALL_ENOUGH_TO_STAY_APART = 40
 
@@ -37,7 +42,7 @@ class FoundProbes(ProbeSource):
         guard: Guard,
     ) -> None:
         super().__init__(options, merges_lines)
-        self.prospectors = [Prospector(book, options, guard) for book in books]
+        self.prospectors = [Prospector(Scout(book, options, guard)) for book in books]
 
     @cached_property
     def survey(self) -> list[Search]:
@@ -49,10 +54,13 @@ class FoundProbes(ProbeSource):
 
     def diamond(self) -> tuple[Search, Search]:
         # Lines cannot meet within the first visits of each move.
-        position = max(self.endgames[-12:], key=meetings, default=self._middles[0])
+        position = max(self.endgames[-12:], key=_meetings, default=self._middles[0])
         width = len(position.actions)
         budget = 300 if self.endgames else self._affordable(self._large[0], 300)
         return Search(position, max(budget, 2 * width), 1), Search(position, width + 1, 1)
+
+    def may_be_shared(self, position: Position, state: Any) -> bool:
+        return position not in self._sizes or state in meeting_lines(position)
 
     def noisy(self, count: int) -> list[Search]:
         """Every other one is of a large position; the rest are cheaper, where that can be had."""
@@ -91,10 +99,11 @@ class FoundProbes(ProbeSource):
             {*_spread(self._readable, count), *_spread(self._decisive, count)}, key=self._order
         )
         found = [s for p in late for s in searches(p, [rng.choice((4, 12, 30, 100))], rng)]
+        found += [s for p in _spread(self._close, count // 3) for s in searches(p, [150], rng)]
         # Long searches: for large counts, and for trees that are deep or wide.
         tallest = sorted(self._readable, key=lambda p: facts_of(p.game).below(p.state).height)
         for position in dict.fromkeys(self._readable[:1] + self._readable[-1:] + tallest[-1:]):
-            found += searches(position, [1500], rng)
+            found += searches(position, [600], rng)
         # Where endgames are rare, only these have a win below the root's children.
         threats = [p for p in self.play("play.opponent") if p not in self._sizes]
         found += [self._shallow(position, 150, rng.randrange(SEEDS)) for position in threats]
@@ -106,7 +115,8 @@ class FoundProbes(ProbeSource):
         rng = self.rng("bandits")
         late = [s for p in self._readable[-2:] for s in searches(p, [12, 40], rng)]
         found = late + self._of_large(self._large, [12, 40], "bandits")
-        found += self._steps(self._large, (600,), 6, "long bandits", apart=True)
+        found += self._pairs(self._large, (150, 800), "long bandits")
+        found += self._pairs(self._bleakest, (800,), "bleak bandits")
         return found + self._replies()
 
     @cached_property
@@ -118,22 +128,25 @@ class FoundProbes(ProbeSource):
             if position in self._sizes
             for search in searches(position, [*range(4, 24), *range(100, 103)], rng)
         ]
-        found += self._steps(self._large, (0, 40, 110), 5, "sweeps")
-        return found + self._steps(self._widest, (0,), 5, "wide sweeps")
+        found += self._steps(self._large, {0: 5, 40: 3, 110: 1}, "sweeps")
+        return found + self._steps(self._widest, {0: 5}, "wide sweeps")
 
     def long_bandits(self, *, fresh: bool) -> list[Search]:
-        return self._steps(self._large, (70, 250) if fresh else (180, 768), 4, f"long {fresh}")
+        return self._pairs(self._large, (70, 400) if fresh else (40, 280, 1200), f"long {fresh}")
 
     @cached_property
     def proofs(self) -> list[Search]:
         rng = self.rng("proofs")
         # Where all moves are worth the same, a wrong proof comes out right.
         readable = set(self._readable)
-        positions = _spread([p for p in self._fair if p in readable] or self._readable, 32)
+        positions = _spread([p for p in self._fair if p in readable] or self._readable, 16)
+        positions += [p for p in _spread(self._close, 32) if p not in positions]
         return [s for p in positions for s in searches(p, [6, 15, 40], rng)]
 
     def hard(self) -> list[list[Search]]:
-        return []
+        lures = {position: lure(*moves) for position, moves in self._fair.items()}
+        tempting = [position for position in lures if lures[position] >= _CLEAR_LURE]
+        return trap_pools(sorted(tempting, key=lures.__getitem__)[-_TRAPS:], self.rng("hard"))
 
     def play(self, rule: str) -> list[Position]:
         if rule not in BEARS_ON:
@@ -146,9 +159,14 @@ class FoundProbes(ProbeSource):
             spread += [edge] * (edge not in spread)
         if rule in ("play.lookahead", "play.opponent"):
             spread += [p for p in self._deepest_traps(rule == "play.opponent") if p not in spread]
+        if rule == "play.lookahead" and found:
+            # Where such positions are scarce they are ties, which a shallow search wins by luck.
+            spread += found * (_TRAPS // len(found))
         if rule in ("play.win", "play.opponent"):
             for seat in {*SEATS} - {position.mover for position in spread}:
                 spread += self._tactics(seat, wins=rule == "play.win")
+        if rule == "play.win":
+            spread += [position for each in self.prospectors for position in each.late_win]
         return spread
 
     @cached_property
@@ -168,7 +186,8 @@ class FoundProbes(ProbeSource):
         return {p: right_and_wrong(p) for p in self.endgames if facts_of(p.game).fair(p.state)}
 
     def _deepest_traps(self, helped: bool) -> list[Position]:
-        large = [*self._fair][-_CANDIDATE_TRAPS:]
+        luring = sorted(self._fair, key=lambda position: lure(*self._fair[position]))
+        large = [*dict.fromkeys([*self._fair][-_CANDIDATE_TRAPS:] + luring[-2 * _TRAPS :])]
         depths = {position: trap_depth(position, helped=helped) for position in large}
         return [p for p in sorted(large, key=depths.__getitem__)[-_TRAPS:] if depths[p][0]]
 
@@ -188,11 +207,17 @@ class FoundProbes(ProbeSource):
         """The endgames whose trees can be judged."""
         return self._unmerged(self.endgames)
 
+    @cached_property
+    def _close(self) -> list[Position]:
+        """Those of them in which the move matters, and the best does not end the game."""
+        bears = BEARS_ON["play.converge"]
+        return [p for p in self._readable if p in self._fair and bears(*self._fair[p])]
+
     def _unmerged(self, endgames: list[Position]) -> list[Position]:
         if not self.merges_lines():
             return endgames
         small = [p for p in endgames if self._sizes[p] <= _SMALL_ENOUGH_TO_STAY_APART]
-        return [p for p in small[:: 1 + len(small) // 300] if not meetings(p)]
+        return [p for p in small[:: 1 + len(small) // 300] if not meeting_lines(p)]
 
     @cached_property
     def _decisive(self) -> list[Position]:
@@ -216,6 +241,14 @@ class FoundProbes(ProbeSource):
         seats = ([large for large in middles if large.position.mover == s][:2] for s in SEATS)
         found = [large for pair in zip_longest(*seats) for large in pair if large]
         return found or self._openings
+
+    @cached_property
+    def _bleakest(self) -> list[Large]:
+        """A position in which every action scores below 0, bonus and all."""
+        middles = (large for each in self.prospectors for large in each.middles)
+        bleak = [large for large in middles if large.outlook <= _BLEAK]
+        narrow = [large for large in bleak if len(large.position.actions) <= 2 * WIDE]
+        return sorted(narrow, key=lambda large: large.outlook)[:1]
 
     @cached_property
     def _widest(self) -> list[Large]:
@@ -245,31 +278,36 @@ class FoundProbes(ProbeSource):
             )
         ]
 
-    def _steps(
-        self,
-        positions: list[Large],
-        budgets: Sequence[int],
-        count: int,
-        purpose: str,
-        *,
-        apart: bool = False,
-    ) -> list[Search]:
-        """So many single iterations from each budget on; fewer where the searches are costly.
+    def _steps(self, positions: list[Large], counts: dict[int, int], purpose: str) -> list[Search]:
+        """So many single iterations from each budget on; fewer where the searches are costly."""
 
-        `apart` leaves several iterations between two budgets. They spread over the root's children,
-        and so show one choice at each of several nodes further down.
-        """
-        rng, found = self.rng(purpose), list[Search]()
-        for large in [] if self.merges_lines() else positions:
-            width, series = len(large.position.actions), list[int]()
-            for budget in budgets:
-                # After one visit each, and a few more, the children's counts differ.
-                start = max(self._affordable(large, budget), width + 1 + width // 2)
-                steps = min(count, max(2, int(5 * _PLIES_A_SEARCH / (start * large.plies))))
-                stride = 1 + width // 3 * apart
-                series += range(start, start + steps * stride + 1, stride)
-            found += searches(large.position, series, rng)
-        return found
+        def series(large: Large) -> Iterator[int]:
+            for budget, count in counts.items():
+                start = self._past_first_visits(large, budget)
+                steps = min(count, 1 + int(2 * _PLIES_A_SEARCH / (start * large.plies)))
+                yield from range(start, start + steps + 1)
+
+        return self._series(positions, series, purpose)
+
+    def _pairs(self, positions: list[Large], budgets: Sequence[int], purpose: str) -> list[Search]:
+        """Each budget, and one a little larger. Two such trees show choices all over the tree."""
+
+        def series(large: Large) -> Iterator[int]:
+            for start in {self._past_first_visits(large, budget) for budget in budgets}:
+                yield from (start, start + max(start // 10, len(large.position.actions) // 2))
+
+        return self._series(positions, series, purpose)
+
+    def _series(
+        self, positions: list[Large], budgets: Callable[[Large], Iterable[int]], purpose: str
+    ) -> list[Search]:
+        rng = self.rng(purpose)
+        usable = [] if self.merges_lines() else positions
+        return [s for large in usable for s in searches(large.position, [*budgets(large)], rng)]
+
+    def _past_first_visits(self, large: Large, budget: int) -> int:
+        """After one visit each, and a few more, the children's counts differ."""
+        return max(self._affordable(large, budget), 1 + len(large.position.actions) * 3 // 2)
 
     def _replies(self) -> list[Search]:
         """Where the opponent gets to choose, if the other large searches are too short for that."""
@@ -292,6 +330,10 @@ class FoundProbes(ProbeSource):
         least = len(position.actions) + 1
         meets = position not in self._sizes and self.merges_lines()
         return Search(position, least if meets else max(budget, least), seed)
+
+
+def _meetings(position: Position) -> int:
+    return len(meeting_lines(position))
 
 
 def _spread(positions: Iterable[Position], count: int) -> list[Position]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
+from itertools import islice
 from random import Random
 from typing import cast
 
@@ -70,6 +71,8 @@ class TacticalFacts(OpenFacts):
         """Empty where a sound engine may fail to tell the right moves from the wrong ones."""
         start, actions = self.subgame.start, self.game.actions(self.subgame.start)
         if wins := self.winning(start):
+            if self.only_safe_moves:
+                return self.only_safe_moves
             # A slower win looks as good as the quick one for as long as all its playouts win.
             sure = [a for a in actions if a not in wins and self._plays_out_as("win", a, 2)]
             # Where many do, cleverer playouts than ours may win after the other moves too.
@@ -84,6 +87,15 @@ class TacticalFacts(OpenFacts):
         )
         # An engine that overlooks the threat must be likely to walk into it.
         return safe if len(safe) <= len(actions) * 2 / 3 and all(sound) else ()
+
+    @cached_property
+    def only_safe_moves(self) -> tuple[int, ...]:
+        """Those that leave the opponent no win in one; none unless they are few."""
+        start, actions = self.subgame.start, self.game.actions(self.subgame.start)
+        most = len(actions) // 4
+        safe = (a for a in actions if not self._loses(self.game.apply(start, a), 1))
+        found = tuple(islice(safe, most + 1))
+        return found if len(found) <= most else ()
 
     def _plays_out_as(self, outcome: str, action: int, times: int) -> bool:
         line, mover = self.game.apply(self.subgame.start, action), self._mover

@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -104,6 +105,10 @@ class ProbeSource(ABC):
     def more_bandits(self) -> list[Search]:
         """As `bandits`, for an engine whose formula those leave in doubt."""
         return []
+
+    def may_be_shared(self, position: Position, state: Any) -> bool:
+        """Whether another line from `position` may also reach `state`."""
+        return True
 
     def easy(self) -> list[Position]:
         """Positions that a few iterations solve, for both seats."""

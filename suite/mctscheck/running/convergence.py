@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from itertools import cycle, islice
 from typing import Any
 
-from msgspec.structs import replace
-
 from mctscheck.cases import Position, Search
 from mctscheck.declarations import Feature
 from mctscheck.infer.subject import Subject
@@ -14,11 +12,10 @@ from mctscheck.observe.timed_game import TimedGame
 from mctscheck.probes.endgames import endgames
 from mctscheck.probes.facts import facts_of
 from mctscheck.probes.found import FoundProbes
-from mctscheck.probes.line_facts import as_table
 from mctscheck.probes.source import SEEDS
+from mctscheck.probes.traps import cooperative_move, reference_move
 from mctscheck.reports.records import Convergence, Rate
 from mctscheck.text import counted
-from mctscheck_engine import search
 from mctscheck_spec.game import CHANCE, Game, has_rewards, hides_information
 from mctscheck_spec.games import load_game
 from mctscheck_spec.table import Table
@@ -61,8 +58,8 @@ def compare(subject: Subject) -> Convergence:
         for n in sorted({min(max(n, least), most) for n in (_NAMED_BUDGETS if named else _BUDGETS)})
     ]
     engine = _rates(searches, lambda each: subject.observer.run(each).action)
-    reference = _rates(searches, _reference_move)
-    [cooperative] = _rates(searches[-1:], _cooperative_move)
+    reference = _rates(searches, reference_move)
+    [cooperative] = _rates(searches[-1:], cooperative_move)
     tells_signs = alone or cooperative.optimal < trials - trials // 10
     heights = sorted({int(facts_of(p.game).below(p.state).height) for p in positions})
     depth = " to ".join(map(str, dict.fromkeys((heights[0], heights[-1]))))
@@ -154,21 +151,6 @@ def _features(table: Table) -> Iterator[Feature]:
             yield "chance"
         elif any(table.states[s].player == row.player and table.actions(s) for s in row.successors):
             yield "single_agent" if solo else "extra_turns"
-
-
-def _reference_move(each: Search) -> int | None:
-    table, row = as_table(each.position)
-    move: int | None = search(table, row, each.iterations, each.seed, compiled=False).action
-    return move
-
-
-def _cooperative_move(each: Search) -> int | None:
-    """The reference engine's move, if it took the opponent to be on its side."""
-    table, row = as_table(each.position)
-    rows = (replace(r, player=r.player and table.states[row].player) for r in table.states)
-    return _reference_move(
-        replace(each, position=Position(replace(table, states=tuple(rows)), row))
-    )
 
 
 def _rates(searches: list[list[Search]], move: Callable[[Search], int | None]) -> tuple[Rate, ...]:
