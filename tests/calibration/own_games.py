@@ -1,121 +1,86 @@
-"""The catalogue's engines on games that they bring along: faults caught, and false alarms.
+"""The catalogue's engines on games that they bring along: faults caught, and false alarms."""
 
-Positions are found once for each game and seed, and each engine is checked in a fork.
-"""
-
-import os
-import pickle
-import sys
+from itertools import cycle, islice
+from pkgutil import resolve_name
 from random import Random
 
 import catalogue
-from catalogue.one_game import target_of
 
 from calibration.common import name_of, page, share, table
-from mctscheck.adapters.engines import Source, load_engine
-from mctscheck.infer.subject import Subject
-from mctscheck.observe.harness import Harness
-from mctscheck.options import Options
-from mctscheck.running.task_handlers import perform
-from mctscheck.running.tasks import Judge, Load
-from mctscheck.running.worker import WorkerHost
-from mctscheck.subgames import LOADED
-from mctscheck_spec.rules import RULES
+from calibration.forked import MUST, verdicts_on
+from mctscheck.declarations import declarations_of
 
-GAMES = ("Othello", "Gomoku", "Hex")
-MUST = [rule.id for rule in RULES.values() if rule.level == "must" and rule.id[:5] != "game."]
+GAMES = {"Othello": "8x8 Othello", "Gomoku": "9x9 Gomoku", "Hex": "11x11 Hex"}
+TARGET = 0.9
+_ONE_FAULT_IN_ON_CHESS = 5
+_SEEDS_A_GAME, _RUNS_A_SEED = 10, 10
 
-_EVERYWHERE = {"SharedActionCache": "equal states have equal actions"}
-_IN_A_ROW = {"LastMoverWins": "whoever moves last does win"}
 _DRAWS = "DrawIsNan CountsWinsOnly DrawGoesToSecondSeat DrawIsLoss DrawIsWin"
-_DRAWS += " OneDrawProves ProvesDrawsLost"
-CANNOT_SHOW = {
-    "Othello": _EVERYWHERE,
-    "Gomoku": _EVERYWHERE | _IN_A_ROW,
-    "Hex": _EVERYWHERE | _IN_A_ROW | dict.fromkeys(_DRAWS.split(), "there are no draws"),
-}
-"""Faults that change nothing in a game. The labels are model-labelled."""
+CANNOT_SHOW = [
+    (GAMES, "SharedActionCache", "There is one game, and equal states have equal actions"),
+    (["Gomoku", "Hex"], "LastMoverWins", "Whoever moves last does win"),
+    (["Gomoku", "Hex"], "ProofForgetsUntried", "Only a win ends the game while there is a choice"),
+    (["Hex"], f"{_DRAWS} OneDrawProves ProvesDrawsLost", "There are no draws"),
+]
+"""Faults that change no search in some games, and why. The labels are model-labelled."""
 
 
 def measure_faults(_):
+    faults = [
+        entry
+        for entry in catalogue.FAULTY
+        if entry.kind == "function" and entry.rule in MUST and not entry.hangs
+    ]
     rows, met = [], True
-    for game in GAMES:
-        entries = [
-            entry
-            for entry in catalogue.FAULTY
-            if entry.kind == "function" and entry.rule in MUST and not entry.hangs
-            if name_of(entry) not in CANNOT_SHOW[game]
-        ]
-        verdicts = dict(zip(entries, verdicts_on(game, entries), strict=True))
-        caught = [verdict == "fail" for verdict in verdicts.values()]
-        named = [
-            ", ".join(name_of(entry) for entry in entries if verdicts[entry] == kind)
-            for kind in ("question", "pass")
-        ]
-        rows.append([game, share(caught), *named])
-        met &= sum(caught) >= 0.9 * len(caught)
-    lead = "Must-faults of function engines, on 8x8 Othello, 9x9 Gomoku and 11x11 Hex, with seed 0."
-    lead += " The probes were improved on these. Left out, as they cannot show: "
-    lead += "; ".join(f"in {game}, {', '.join(names)}" for game, names in CANNOT_SHOW.items())
-    header = ["Game", "Caught", "A question instead", "Missed"]
-    return page("Faults on an own game", "own-faults", f"{lead}.", table(header, rows)), met
+    for game, title in GAMES.items():
+        hidden = [n for games, names, _ in CANNOT_SHOW if game in games for n in names.split()]
+        verdicts = verdicts_on(game, [entry for entry in faults if name_of(entry) not in hidden])
+        rows.append(_row(title, verdicts))
+        met &= sum(each.kind == "fail" for each in verdicts.values()) >= TARGET * len(verdicts)
+    sample = verdicts_on("Chess", faults[::_ONE_FAULT_IN_ON_CHESS])
+    rows.append(_row(f"Chess: one fault in {_ONE_FAULT_IN_ON_CHESS}", sample))
+    lead = (
+        "The must-faults of the catalogue's function engines, on seed 0. The probes were improved "
+        "on these faults and games. A question is no pass, but it is not counted as caught."
+    )
+    left_out = [[", ".join(g), ", ".join(names.split()), why] for g, names, why in CANNOT_SHOW]
+    blocks = (
+        table(["Game", "Caught", "A question instead", "Missed"], rows),
+        "Left out, as they change no search there (model-labelled):",
+        table(["Games", "Faults", "Why"], left_out),
+    )
+    return page("Faults on an own game", "own-faults", lead, *blocks), met
 
 
-def measure_false_alarms(_, runs=300):
+def _row(title, verdicts):
+    named = (
+        ", ".join(name_of(entry) for entry, verdict in verdicts.items() if verdict.kind == kind)
+        for kind in ("question", "pass")
+    )
+    return [title, share(verdict.kind == "fail" for verdict in verdicts.values()), *named]
+
+
+def measure_false_alarms(_):
     rows = []
-    for seed, game in enumerate(GAMES, 1):
+    for number, (game, title) in enumerate(GAMES.items()):
         # An engine that knows no draws is sound only in a game without them.
-        sound = [e for e in catalogue.SOUND if e.kind == "function" and _fits(e, game)]
-        entries = Random(seed).sample(sound, min(len(sound), runs // len(GAMES)))
-        verdicts = zip(entries, verdicts_on(game, entries, seed), strict=True)
-        accused = [f"{name_of(e)} ({verdict})" for e, verdict in verdicts if verdict != "pass"]
-        rows.append([game, seed, len(entries), ", ".join(accused) or "none"])
-    lead = "Every must-rule but `game.*`, on sound function engines of the catalogue."
-    header = ["Game", "Seed", "Runs", "Not passed"]
+        sound = [
+            entry
+            for entry in catalogue.SOUND
+            if entry.kind == "function"
+            if game == "Hex" or declarations_of(resolve_name(entry.target)).draws
+        ]
+        Random(game).shuffle(sound)
+        engines, first = cycle(sound), 1 + number * _SEEDS_A_GAME
+        runs = [
+            (name_of(entry), seed, verdict.kind)
+            for seed in range(first, first + _SEEDS_A_GAME)
+            for entry, verdict in verdicts_on(game, [*islice(engines, _RUNS_A_SEED)], seed).items()
+        ]
+        accused = [f"{name}, seed {seed}: {kind}" for name, seed, kind in runs if kind != "pass"]
+        seeds, names = f"{first} to {first + _SEEDS_A_GAME - 1}", {name for name, _, _ in runs}
+        rows.append([title, seeds, len(names), len(runs), "; ".join(accused) or "none"])
+    lead = "The catalogue's sound function engines. Each seed gives other positions."
+    header = ["Game", "Seeds", "Engines", "Runs", "A failure or a question"]
     text = page("False alarms on an own game", "own-false-alarms", lead, table(header, rows))
     return text, all(row[-1] == "none" for row in rows)
-
-
-def verdicts_on(game, entries, seed=0):
-    found = _subject(entries[0], game, seed)
-    for prospector in found.probes.prospectors:
-        _ = prospector.endgames, prospector.middles
-    for entry in entries:
-        reading, writing = os.pipe()
-        if (child := os.fork()) == 0:
-            try:
-                subject = _subject(entry, game, seed)
-                [book], [own] = found.harness.engine.books, subject.harness.engine.books
-                book.supplies_evaluator, LOADED[game] = own.supplies_evaluator, book
-                subject.probes.prospectors = found.probes.prospectors
-                os.write(writing, pickle.dumps(_verdict(subject, entry.rule)))
-            finally:
-                os._exit(0)
-        os.close(writing)
-        with open(reading, "rb") as pipe:
-            verdict, said = pickle.loads(pipe.read())
-        os.waitpid(child, 0)
-        print(game, name_of(entry), verdict, said, flush=True)
-        yield verdict
-
-
-def _verdict(subject, expected):
-    """It stops at the first failure, so the likeliest rule goes first."""
-    asked = None
-    for rule in sorted(MUST, key=lambda rule: (rule != expected, rule == "replay.isolated")):
-        outcome = perform(subject, Judge(rule))
-        if outcome.failure and outcome.failure.rule in MUST:
-            return "fail", f"{outcome.failure.rule}: {outcome.failure.finding.summary}"
-        asked = asked or outcome.question
-    return ("question", asked.observed) if asked else ("pass", "")
-
-
-def _subject(entry, game, seed):
-    source = Source("named", target_of(entry, game), search_path=tuple(sys.path))
-    options = Options(seed=seed)
-    host = WorkerHost(Load(source, options))
-    return Subject(Harness(load_engine(source, options.timeout), options, host))
-
-
-def _fits(entry, game):
-    return game == "Hex" or _subject(entry, game, 0).declared.draws
