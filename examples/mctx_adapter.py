@@ -34,6 +34,11 @@ def muzero(game, state, iterations, seed):
     return search(MUZERO, game, state, iterations, seed)
 
 
+@adapter(selection="puct", discount=0.997, supports={*SUPPORTS, "rewards", "any_scale"})
+def planner(game, state, iterations, seed):
+    return search(MUZERO, game, state, iterations, seed)
+
+
 @adapter(selection="other", supports=SUPPORTS)
 def gumbel(game, state, iterations, seed):
     # Sequential halving is planned for the capacity, and cut short at the budget.

@@ -1,11 +1,11 @@
 """The suite's game as the model that mctx searches, and mctx's tree as Nodes.
 
-A value is for the player to move. A finished game loops on itself and keeps its value.
+A value is for the player to move, and a reward for the player who moved. A finished game loops on
+itself, and keeps its payoff as its value.
 """
 
 from typing import NamedTuple
 
-import jax.numpy as jnp
 import mctx
 import numpy as np
 
@@ -22,6 +22,9 @@ class Model(NamedTuple):
     player: np.ndarray
     value: np.ndarray
     logits: np.ndarray
+    reward: np.ndarray
+    discount: np.ndarray
+    """Of the move into each state. It is 1 at an end, as the payoff comes with the last move."""
 
 
 def round_up(size, least, factor):
@@ -51,6 +54,8 @@ def build_model(game, state):
         value=np.float32(player) * np.where(ended, payoff, estimate),
         # Even logits at the end keep the nodes that mctx grows there shallow.
         logits=np.where(legal | ended[:, None], logits, -1e9),
+        reward=np.float32(player)[:, None] * pad(arrays.reward, shape),
+        discount=np.where(ended, 1, game.discount).astype(np.float32),
     )
 
 
@@ -63,8 +68,9 @@ def pad(array, shape):
 def step(model, key, action, state):
     after = model.successor[state, action]
     output = mctx.RecurrentFnOutput(
-        reward=jnp.zeros(1),
-        discount=jnp.float32(model.player[state] * model.player[after]),  # -1 as the turn passes
+        reward=model.reward[state, action],
+        # The sign is -1 as the turn passes.
+        discount=model.discount[after] * model.player[state] * model.player[after],
         prior_logits=model.logits[after],
         value=model.value[after],
     )

@@ -44,7 +44,9 @@ ENGINES = (
     Engine("OpenSpiel ISMCTS", "open_spiel_adapter.py:ismcts"),
     Engine("monte-carlo-tree-search", "mcts_adapter.py:search"),
     Engine("mctx MuZero", "mctx_adapter.py:muzero"),
+    Engine("mctx MuZero with rewards", "mctx_adapter.py:planner"),
     Engine("mctx Gumbel", "mctx_adapter.py:gumbel"),
+    Engine("gymcts 1.5.1", "gymcts_adapter.py:search", "env.copies"),
     OLD_MCTS,
 )
 
@@ -68,7 +70,8 @@ def surprises(engine: Engine, report: Report) -> Iterator[str]:
         wanted = f"fail on {engine.fails_first} first" if engine.fails_first else "pass"
         yield f"{engine.label} should {wanted}, but: {report.message}"
         yield from (f"  {r.id}: {r.message}" for r in report.rules if r.status == "fail")
-    if any(r.id == "play.opponent" and r.status == "skip" for r in report.rules):
+    alone = report.declared.get("players") == "1"
+    if not alone and any(r.id == "play.opponent" and r.status == "skip" for r in report.rules):
         yield f"{engine.label} was not judged against an opponent"
     if not report.complete:
         yield f"{engine.label}: the run is incomplete"

@@ -34,5 +34,12 @@ class Need(Enum):
     EVALUATOR = 'declare supports={"evaluator"}'
     PARALLEL = 'declare supports={"parallel"}'
     SAMPLED = 'declare supports={"sampled"}'
+    REWARDS = 'declare supports={"rewards"}'
+    ANY_SCALE = 'declare supports={"any_scale"}'
+    RANGE = "applies to planners that may scale their values by a range"
+    DISCOUNT = "applies to engines that declare a discount"
+    HORIZON = "applies to engines that declare a horizon"
+    ALONE = "applies to engines that know no opponent"
+    ENVIRONMENT = "applies to engines that step game.env(state, seed)"
     BOARD = "search on game.board(state), with push and pop"
     OWN_GAME = "declare game=..., or name your game with --game"

@@ -452,6 +452,98 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             (Need.BOARD,),
         ),
     ),
+    "Planners": (
+        Rule(
+            "solo.explore",
+            "must",
+            "A lone agent finds the best move even if its first samples are bad.",
+            (Need.SINGLE_AGENT, Need.ANY_GAME, Need.ALONE),
+        ),
+        Rule(
+            "solo.lookahead",
+            "must",
+            "Where random play misleads a lone agent, its next choice in the tree corrects it.",
+            (Need.SINGLE_AGENT, Need.ANY_GAME, Need.ALONE),
+        ),
+        Rule(
+            "solo.deepens",
+            "must",
+            "The tree deepens with the budget, so that a choice up to 8 moves ahead is seen.",
+            (Need.SINGLE_AGENT, Need.ANY_GAME, Need.ALONE),
+        ),
+        Rule(
+            "solo.converge",
+            "must",
+            "Given enough iterations, the one line of a small game that wins is found.",
+            (Need.SINGLE_AGENT, Need.ANY_GAME, Need.ALONE),
+        ),
+        Rule(
+            "reward.backup",
+            "must",
+            "Each backup follows G = r + g*G', in the tree and in playouts. W may count from the "
+            "move into its node, from the node, or from the root.",
+            (Need.REWARDS, Need.TREE, Need.TOTALS),
+            theorems=("backup.discounted",),
+        ),
+        Rule(
+            "reward.sum",
+            "must",
+            "Every reward of a line counts, the first and the last too, and so does its payoff.",
+            (Need.REWARDS,),
+            theorems=("backup.discounted",),
+        ),
+        Rule(
+            "reward.owner",
+            "must",
+            "A reward goes to the player whom the game pays, whoever moves and from both seats.",
+            (Need.REWARDS, Need.OPPONENT),
+        ),
+        Rule(
+            "reward.now-or-later",
+            "must",
+            "The choice between a reward now and a greater one later flips where the discount "
+            "says.",
+            (Need.REWARDS,),
+        ),
+        Rule(
+            "plan.discount",
+            "must",
+            "W has the declared discount.",
+            (Need.DISCOUNT, Need.ANY_GAME, Need.TREE, Need.TOTALS),
+        ),
+        Rule(
+            "plan.horizon",
+            "must",
+            "The last move within the declared horizon counts, and no playout is longer.",
+            (Need.HORIZON,),
+        ),
+        Rule(
+            "scale.alike",
+            "must",
+            "The optimal move is found at 0.01 times and at 100 times the rewards.",
+            (Need.ANY_SCALE, Need.ANY_GAME),
+        ),
+        Rule(
+            "scale.range",
+            "must",
+            "A range that scales the values is tracked over what it scales: a move's reward and "
+            "the discounted value after it, together.",
+            (Need.RANGE, Need.ANY_GAME, Need.TREE, Need.TOTALS, Need.SERIAL),
+        ),
+        Rule(
+            "env.stops",
+            "must",
+            "An environment is never stepped once it has terminated or been truncated.",
+            (Need.ANY_GAME, Need.ENVIRONMENT),
+        ),
+        Rule(
+            "env.copies",
+            "must",
+            "Each visit of a move draws its outcome anew, and copies of an environment draw "
+            "independent ones.",
+            (Need.CHANCE, Need.ANY_GAME, Need.ENVIRONMENT),
+        ),
+    ),
     "Your own game": (
         Rule(
             "game.markov",

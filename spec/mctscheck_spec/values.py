@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from mctscheck_spec.game import CHANCE, Game
+from mctscheck_spec.game import CHANCE, Game, has_rewards
 
 Outcome = Literal["win", "draw", "loss"]
 
@@ -14,6 +14,8 @@ class ValueModel:
         self.mover = game.player
         """Who moves in a state: +1, -1 or CHANCE."""
         self.discount: float = getattr(game, "discount", 1.0)
+        self.rewarded = has_rewards(game)
+        """Whether a line is worth anything but its payoff."""
         self.least, self.greatest = least, greatest
         """The range of every return."""
         self._game = game

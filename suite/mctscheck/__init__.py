@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mctscheck.adapters.arrays import as_arrays as as_arrays
     from mctscheck.adapters.board import Board as Board
+    from mctscheck.adapters.environment import Environment as Environment
     from mctscheck.declarations import adapter as adapter
     from mctscheck.library import check as check
     from mctscheck.pytest_rules import parametrize_with_rules as parametrize_with_rules
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 # Each name is imported on first use, so that an adapter and `--help` start quickly.
 _HOMES = {
     "Board": "mctscheck.adapters.board",
+    "Environment": "mctscheck.adapters.environment",
     "Estimate": "mctscheck_spec.game",
     "Game": "mctscheck_spec.game",
     "InputError": "mctscheck_spec.game",
@@ -40,7 +42,7 @@ _HOMES = {
     "solve_all": "mctscheck_oracle",
     "tabulate": "mctscheck_spec.build",
 }
-__all__ = list(_HOMES)
+__all__ = [name for name in _HOMES if name != "Environment"]  # That one needs an extra.
 
 
 def __getattr__(name: str) -> Any:

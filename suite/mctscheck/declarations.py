@@ -21,6 +21,8 @@ Feature = Literal[
     "transpositions",
     "parallel",
     "sampled",
+    "rewards",
+    "any_scale",
 ]
 FixedGame = Literal["tictactoe", "connect4"]
 
@@ -37,6 +39,9 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
     """The name of the game that the engine brings along."""
     players: Literal[1, 2] | None = None
     max_iterations: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    discount: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
+    horizon: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    """How many moves ahead of the root the engine looks."""
     waive: dict[str, str] = {}
 
     def __post_init__(self) -> None:
@@ -46,6 +51,11 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
             raise InputError('players=1 needs supports={"single_agent"}')
         if self.game and self.games:
             raise InputError("declare game or games, not both")
+        if self.own_games and ("rewards" in self.supports or self.horizon):
+            raise InputError(
+                "rewards and a horizon are checked on the suite's games only: leave out game and "
+                "games, and search the game that the adapter is handed"
+            )
         if self.games and not self.draws:
             raise InputError(f"{self.games[0]} has draws, so leave out draws=False")
         for rule, reason in self.waive.items():
@@ -73,6 +83,8 @@ def adapter(
     game: object = None,
     players: Literal[1, 2] | None = None,
     max_iterations: int | None = None,
+    discount: float | None = None,
+    horizon: int | None = None,
     waive: Mapping[str, str] | None = None,
 ) -> Callable[[Target], Target]:
     """Declare what the suite cannot infer about a search function or a live engine's class."""
@@ -89,6 +101,8 @@ def adapter(
         "game": None if game is None else _name_of(game),
         "players": players,
         "max_iterations": max_iterations,
+        "discount": None if discount is None else float(discount),
+        "horizon": horizon,
         "waive": dict(waive or {}),
     }
     try:

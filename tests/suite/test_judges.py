@@ -9,7 +9,7 @@ from calibration.common import ROOT
 from mctscheck import Node, load_game
 from mctscheck.diagnose.causes import causes
 from mctscheck.diagnose.choose import diagnose
-from mctscheck.infer.conventions import CONTRACT, SUMS
+from mctscheck.infer.conventions import CONTRACT
 from mctscheck.observe.failures import RuleBroken, Symptom
 from mctscheck.observe.reading import read_tree
 from mctscheck.observe.tree_diff import one_more_iteration
@@ -85,7 +85,7 @@ def test_totals_follow_the_value_models_rewards_and_discount(passed_up, fits):
     last = Node(0, 1, 0.25 + 0.5, [Node(0, 1, 0.5, [])])
     exported = Node(None, 1, 0, [Node(0, 1, passed_up, [last])])
     nodes = read_tree(Facts(ThreePaidSteps()), 0, exported).root.walk()[1:]
-    assert any(convention.fits(nodes) for convention in SUMS) == fits
+    assert CONTRACT._replace(since="the node").fits(nodes) == fits
 
 
 def test_a_failure_cannot_be_changed():

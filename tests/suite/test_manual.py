@@ -47,6 +47,14 @@ def test_an_adapter_of_the_manual_passes(folder, source):
     assert examine(str(folder / "mine.py")).verdict == "pass"
 
 
+def test_the_planner_of_the_manual_passes(folder):
+    (folder / "mine.py").write_text(blocks("docs/planners.md", "python")[0])
+    report = examine(str(folder / "mine.py"), only=["reward.*", "plan.*", "solo.*", "select.*"])
+    judged = {result.id for result in report.rules if result.status == "pass"}
+    assert report.verdict == "pass"
+    assert {"reward.backup", "plan.discount", "solo.deepens", "select.formula"} <= judged
+
+
 @pytest.mark.slow
 def test_the_guides_run_from_top_to_bottom(folder, run_cli):
     (folder / "race.py").write_text(blocks("docs/named-game.md", "python")[0])

@@ -36,7 +36,8 @@ def test_the_reference_engine_passes_strictly_with_its_proofs():
     report = mctscheck.check()
     assert (report.verdict, report.run.strict) == ("pass", True)
     unchecked = {rule for rule, status in statuses(report).items() if status != "pass"}
-    assert unchecked == {*matching(("rollout.restores", "game.*", "noise.*", "solver.*"))}
+    lacking = ("rollout.restores", "game.*", "noise.*", "solver.*", "env.*", "plan.horizon")
+    assert unchecked == {*matching(lacking)}
     assert len(report.theorems) >= 20
     effects = next(result.effects for result in report.rules if result.id == "cancel.atomic")
     for effect in ("cancels inside a playout", "stale commits rejected", "re-roots that flipped W"):

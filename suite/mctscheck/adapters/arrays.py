@@ -26,6 +26,7 @@ class Arrays(NamedTuple):
     """0 before the end."""
     value: NDArray[np.float32]
     prior: NDArray[np.float32]
+    reward: NDArray[np.float32]
 
 
 def as_arrays(game: Game[Any], state: Any, *, pad: bool = False) -> Arrays:
@@ -51,12 +52,14 @@ def _arrays(table: Table, pad: bool) -> Arrays:
         payoff=np.zeros(height, np.float32),
         value=np.zeros(height, np.float32),
         prior=np.zeros((height, width), np.float32),
+        reward=np.zeros((height, width), np.float32),
     )
     for state, (row, estimate) in enumerate(zip(table.states, estimates(table), strict=True)):
         columns = list(row.actions)
         arrays.legal[state, columns] = True
         arrays.successor[state, columns] = row.successors
         arrays.chance[state, columns] = row.chance or 0
+        arrays.reward[state, columns] = row.rewards or 0
         arrays.player[state] = row.player
         arrays.payoff[state] = row.payoff or 0
         arrays.value[state] = estimate.value

@@ -18,8 +18,8 @@ _UNSEEN = -1
 """What a hook is told in place of a state: the engine's states are not traced back to lines."""
 
 
-def watch(game: Table | Subgame) -> Watch:
-    return WatchedOwnGame(game) if isinstance(game, Subgame) else WatchedGame(game)
+def watch(game: Table | Subgame, discount: float | None = None) -> Watch:
+    return WatchedOwnGame(game) if isinstance(game, Subgame) else WatchedGame(game, discount)
 
 
 def prior_weight(name: Name) -> int:

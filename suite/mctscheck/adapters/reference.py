@@ -21,6 +21,16 @@ class Live(Engine[int]):
         super().start(iterations, on_answer=answer)
 
 
+@adapter(c=_C, discount=0.9, supports={*_OPEN_GAMES, "rewards"})
+class Planner(Live):
+    pass
+
+
+@adapter(discount=0.9, players=1, supports={"single_agent", "rewards", "any_scale"})
+def scaled(game: WatchedGame, state: int, iterations: int, seed: int) -> Result:
+    return search(game, state, iterations, seed, any_scale=True)
+
+
 def _configured(*features: Feature, selection: Selection = "uct", **options: Any) -> Any:
     @adapter(
         c=_C,

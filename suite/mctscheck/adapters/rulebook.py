@@ -252,12 +252,24 @@ def usable(game: Any) -> Any:
             raise InputError("\n  ".join(lines)) from None
     if missing := [name for name in _METHODS if not callable(getattr(game, name, None))]:
         raise InputError(f"@adapter(game=...) needs a game: it has no {'(), '.join(missing)}()")
+    if callable(reward := getattr(game, "reward", None)) and _takes_two(reward):
+        raise InputError(
+            "@adapter(game=...) takes no game with rewards. Let the engine play the suite's games, "
+            'and declare supports={"rewards"}. If reward() means something else, rename it'
+        )
     if hides_information(game):
         raise InputError(
             "@adapter(game=...) takes no game with hidden information. Let the engine play the "
             'suite\'s games, and declare supports={"hidden"}'
         )
     return game
+
+
+def _takes_two(method: Any) -> bool:
+    """A board's own `reward(state)` is no member of the protocol."""
+    with suppress(TypeError, ValueError):
+        return bool(inspect.signature(method).bind("state", "action"))
+    return False
 
 
 def _equal(own: Any, other: object) -> bool:

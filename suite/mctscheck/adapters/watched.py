@@ -2,7 +2,9 @@
 
 import traceback
 from collections.abc import Callable, Hashable
-from typing import Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+
+from msgspec.structs import replace
 
 from mctscheck.adapters.board import Board
 from mctscheck.adapters.estimates import estimates
@@ -11,10 +13,20 @@ from mctscheck.subgames import Subgame
 from mctscheck_spec.game import Estimate
 from mctscheck_spec.table import Table
 
+if TYPE_CHECKING:
+    from mctscheck.adapters.environment import Environment
+
 Hook = Callable[[str, int], None]
 """Called at the start of a game call, with the method's name and the state."""
 
-MisuseKind = Literal["FOREIGN_STATE", "EARLY_PAYOFF", "ILLEGAL_ACTION", "ACTION_AFTER_THE_END"]
+MisuseKind = Literal[
+    "FOREIGN_STATE",
+    "EARLY_PAYOFF",
+    "ILLEGAL_ACTION",
+    "ACTION_AFTER_THE_END",
+    "STEP_AFTER_THE_END",
+    "STEP_AFTER_TRUNCATION",
+]
 
 
 class Misuse(NamedTuple):
@@ -23,6 +35,10 @@ class Misuse(NamedTuple):
     kind: MisuseKind
     what: str
     lines: tuple[str, ...]
+
+    @property
+    def rule(self) -> str:
+        return "env.stops" if self.kind.startswith("STEP_") else "rollout.legal"
 
 
 class Watch:
@@ -34,6 +50,10 @@ class Watch:
         self.handed: Any = self
         """The engine's side."""
         self.hook: Hook | None = None
+        self.stepped = False
+        """Whether any search has asked for the game as an environment."""
+        self.max_steps: int | None = None
+        """After how many steps those environments are truncated."""
         self.reset()
 
     def reset(self) -> None:
@@ -52,9 +72,11 @@ class Watch:
 
 
 class WatchedGame(Watch):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, discount: float | None = None) -> None:
+        """With the engine's declared `discount`, which changes no probe's right answer."""
         super().__init__(table)
-        self.table = table
+        self.table = table if discount is None else replace(table, discount=discount)
+        self.discount, self.rewarded = self.table.discount, self.table.rewarded
         # Dicts, so that a state that is no row of the table is refused, a negative one too.
         self._rows = dict(enumerate(table.states))
         self._moves = dict(enumerate(table.moves))
@@ -98,6 +120,16 @@ class WatchedGame(Watch):
         self.paid = True
         return payoff
 
+    def reward(self, state: int, action: int, /) -> float:
+        self.calls += 1
+        if self.hook:
+            self.hook("reward", state)
+        try:
+            _ = self._moves[state][action]
+        except (KeyError, TypeError):
+            raise self._refuse("reward", state, action) from None
+        return self.table.reward(state, action)
+
     def evaluate(self, state: int, /) -> Estimate:
         self.calls += 1
         if self.hook:
@@ -121,6 +153,12 @@ class WatchedGame(Watch):
         self.boards.append(Board(self, state))
         return self.boards[-1]
 
+    def env(self, state: int, /, seed: int | None = None) -> "Environment":
+        from mctscheck.adapters.environment import Environment
+
+        self.stepped = True
+        return Environment(self, state, seed, max_steps=self.max_steps)
+
     def _knows(self, state: object) -> bool:
         return isinstance(state, Hashable) and state in self._rows
 
@@ -133,10 +171,10 @@ class WatchedGame(Watch):
             kind, what = "EARLY_PAYOFF", "payoff() was asked of a game that is not over"
         elif legal := self._rows[state].actions:
             kind = "ILLEGAL_ACTION"
-            what = f"apply() was given action {quote(repr(action))}; the legal ones are {legal}"
+            what = f"{method}() was given action {quote(repr(action))}; the legal ones are {legal}"
         else:
             kind = "ACTION_AFTER_THE_END"
-            what = f"apply() was given action {quote(repr(action))} after the end of the game"
+            what = f"{method}() was given action {quote(repr(action))} after the end of the game"
         return self.refuse(kind, what)
 
     def __copy__(self) -> Self:

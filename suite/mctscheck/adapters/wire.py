@@ -91,6 +91,8 @@ class WireEngine:
             return replace(request, name=position.game.name, moves=position.line)
         table, known = position.game, position.game is self._sent
         self._sent = table
+        if self.declarations.discount is not None:
+            table = replace(table, discount=self.declarations.discount)
         if "evaluator" in self.declarations.supports:
             table = _with_estimates(table)
         return replace(request, state=position.row, game=UNSET if known else table)

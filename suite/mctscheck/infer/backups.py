@@ -1,8 +1,9 @@
 """Recognising the backup: the simplest conventions that account for every W."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from mctscheck.infer.conventions import SUMS, Best, Convention, Discounted
+from mctscheck.infer.conventions import SUMS, Best, Convention, Payoff, Since
 from mctscheck.observe.trees import ObservedNode
 
 _BLENDS: tuple[tuple[Best, tuple[float, ...]], ...] = (
@@ -11,22 +12,37 @@ _BLENDS: tuple[tuple[Best, tuple[float, ...]], ...] = (
     ("outcome", (0.05, 0.1, 0.25, 0.5)),
     ("value below", (0.05, 0.1, 0.25)),
 )
-_LEAST_DISCOUNT = 0.8
+LEAST_DISCOUNT = 0.8
+"""Unless an engine says that it plans, a steeper discount is likelier to be a lost outcome."""
 _TELLING_NODES = 4
 _SAME_SHARE = 1e-3
+LINES: tuple[tuple[Since, Payoff], ...] = (
+    ("the move into the node", "with the last move"),
+    ("the node", "as the last reward"),
+    ("the node", "with the last move"),
+    ("the node", "one step later"),
+    ("the move into the node", "one step later"),
+    ("the root", "with the last move"),
+    ("the root", "one step later"),
+)
+"""Which part of a line W may hold. Games without rewards tell only the first three apart."""
 
 
 def fitting_conventions(
-    nodes: Sequence[ObservedNode], sums: Sequence[Convention] = SUMS
+    nodes: Sequence[ObservedNode],
+    sums: Sequence[Convention] = SUMS,
+    least_discount: float = LEAST_DISCOUNT,
 ) -> list[Convention]:
     """Those of the simplest kind that fit `nodes`, with the views and scales of `sums`."""
-    for kind in _kinds(nodes, sums):
+    for kind in _kinds(nodes, sums, least_discount):
         if fitting := [convention for convention in kind if convention.fits(nodes)]:
             return fitting
     return []
 
 
-def _kinds(nodes: Sequence[ObservedNode], sums: Sequence[Convention]) -> Iterator[list[Convention]]:
+def _kinds(
+    nodes: Sequence[ObservedNode], sums: Sequence[Convention], least_discount: float
+) -> Iterator[list[Convention]]:
     yield list(sums)
     # A starting sample leaves much room where outcomes differ. But it also shows wherever a node's
     # lines all pay the same and its parent's do not, so it is ruled out if it does not show there.
@@ -34,55 +50,89 @@ def _kinds(nodes: Sequence[ObservedNode], sums: Sequence[Convention]) -> Iterato
     would_show = any(not _is_constant(node.parent) for node in constant)
     if not (would_show and any(plain.fits(constant) for plain in sums)):
         yield [p._replace(starts=True, shown_as_mean=each) for each in (False, True) for p in sums]
-    yield [plain._replace(discount=each) for plain in sums for each in _discounts(nodes, plain)]
-    places: list[Discounted] = ["in playouts", "from the root"]
-    # Either is only a bound, and the first can stand in for the second on a few shallow trees.
-    if any(_ends_fade_with_depth(nodes, plain) for plain in sums):
-        places.reverse()
-    for where in places:
-        steepest = ((plain, _steepest_discount(nodes, plain, where)) for plain in sums)
-        yield [p._replace(discount=each, discounted=where) for p, each in steepest if each]
+    yield [plain._replace(since="the node", payoff="as the last reward") for plain in sums]
+    if least_discount < 1:
+        for kind in _discounted(nodes, sums):
+            yield [each for each in kind if least_discount <= each.discount < 1]
     for best, shares in _BLENDS:
         yield from ([plain._replace(blend=share, best=best) for plain in sums] for share in shares)
+
+
+def _discounted(
+    nodes: Sequence[ObservedNode], sums: Sequence[Convention]
+) -> Iterator[list[Convention]]:
+    shares = {plain: _shares(nodes, plain) for plain in sums}
+    found = [p._replace(discount=each) for p in sums for each in _at_each_level(shares[p])]
+    for since, payoff in LINES[:3]:
+        yield [each._replace(since=since, payoff=payoff) for each in found]
+    in_playouts = [p._replace(discount=_mildest(shares[p]), in_playouts_only=True) for p in sums]
+    from_the_root = [_from_the_root(shares[plain], plain) for plain in sums]
+    # Either is only a bound, and the first can stand in for the second on a few shallow trees.
+    yield [each for each, p in zip(from_the_root, sums, strict=True) if _fades_by_line(shares[p])]
+    yield in_playouts
+    yield from_the_root
 
 
 def _is_constant(node: ObservedNode | None) -> bool:
     return node is not None and node.facts.constant(node.state) is not None
 
 
-def _ends_fade_with_depth(nodes: Sequence[ObservedNode], plain: Convention) -> bool:
-    """A discount in playouts leaves the same share of its payoff to every finished game."""
-    shares = [
-        total / node.n / payoff
+def _shares(nodes: Sequence[ObservedNode], plain: Convention) -> dict[ObservedNode, float]:
+    """Each mean as a share of the payoff, for the nodes whose lines all pay the same."""
+    return {
+        node: share
         for node in nodes
-        if node.n > 0 and not node.actions
-        if (payoff := node.facts.constant(node.state)) and (total := plain.total(node))
-    ]
-    return bool(shares) and min(shares) > 0 and max(shares) - min(shares) > _SAME_SHARE
+        if node.n > 0 and (payoff := node.facts.constant(node.state))
+        if (share := (plain.total(node) or 0) / node.n / payoff) > 0
+    }
 
 
-def _steepest_discount(
-    nodes: Sequence[ObservedNode], plain: Convention, where: Discounted
-) -> float | None:
-    """The mildest discount that lets every mean fall as far short of its payoff as it does."""
+def _height(node: ObservedNode) -> float:
+    return node.facts.below(node.state).height
+
+
+def _fades_by_line(shares: dict[ObservedNode, float]) -> bool:
+    """A discount in playouts fades all finished games alike, and a parent more than its child."""
+    of_ends = [share for node, share in shares.items() if not node.actions]
+    gains = [share - shares[node.parent] for node, share in shares.items() if node.parent in shares]
+    return (bool(of_ends) and max(of_ends) - min(of_ends) > _SAME_SHARE) or (
+        bool(gains) and max(gains) < _SAME_SHARE
+    )
+
+
+def _mildest(shares: dict[ObservedNode, float], *, above: int | None = None) -> float:
+    """The mildest discount that lets every mean fall as far short of its payoff as it does.
+
+    With `above`, the moves from the root to a node count too, and that many more.
+    """
     found = 1.0
-    for node in nodes:
-        payoff, total = node.facts.constant(node.state), plain.total(node)
-        plies = node.facts.below(node.state).height + len(node.path) * (where == "from the root")
-        if payoff and total and plies and node.n > 0:
-            found = min(found, max(0, total / node.n / payoff) ** (1 / plies))
-    return round(found, 6) if _LEAST_DISCOUNT <= found < 1 else None
+    for node, share in shares.items():
+        if plies := _height(node) + (0 if above is None else len(node.path) + above):
+            found = min(found, share ** (1 / plies))
+    return round(found, 6)
 
 
-def _discounts(nodes: Sequence[ObservedNode], plain: Convention) -> list[float]:
-    """A discount at each level, by the best visited nodes whose lines all pay the same."""
-    telling = [node for node in nodes if node.actions and node.facts.constant(node.state)]
+def _from_the_root(shares: dict[ObservedNode, float], plain: Convention) -> Convention:
+    """A game that ends with the first move shows whether the payoff's own step is discounted."""
+    at_once = [share for node, share in shares.items() if not node.actions and len(node.path) == 1]
+    late = not at_once or min(at_once) < 1 - 1e-6
+    return plain._replace(
+        discount=_mildest(shares, above=late - 1),
+        since="the root",
+        payoff="one step later" if late and at_once else "with the last move",
+    )
+
+
+def _at_each_level(shares: dict[ObservedNode, float]) -> list[float]:
+    """The discounts that the best visited nodes point to, with the most agreed on first."""
     found: list[float] = []
-    for node in sorted(telling, key=lambda node: -node.n)[:_TELLING_NODES]:
-        payoff, _, height, _ = node.facts.below(node.state)
-        total, passed_up = plain.total(node), sum(plain.total(c) or 0 for c in node.visited)
-        if total and total / payoff > 0 and node.n > 0:
-            # Every ply is discounted; the payoff's own step is too; or only the tree's levels are.
-            found += [(total / node.n / payoff) ** (1 / plies) for plies in (height, height + 1)]
-            found += [(total - node.own * payoff) / passed_up] if passed_up else []
-    return list(dict.fromkeys(round(each, 6) for each in found if _LEAST_DISCOUNT <= each < 1))
+    inner = sorted((node for node in shares if node.actions), key=lambda node: -node.n)
+    for node in inner[:_TELLING_NODES]:
+        share, height = shares[node], _height(node)
+        # Every ply is discounted, with or without the last one or the payoff's own step.
+        found += [share ** (1 / plies) for plies in (height, height + 1, height - 1) if plies]
+        # Only the tree's levels are, with or without the step to the node's own samples.
+        if passed_up := sum(child.n * shares.get(child, 0) for child in node.visited):
+            found += [(node.n * share - node.own) / passed_up]
+            found += [node.n * share / (node.own + passed_up)]
+    return [each for each, _ in Counter(round(each, 6) for each in found).most_common()]

@@ -14,7 +14,7 @@ from functools import cached_property, lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from mctscheck.infer.conventions import Convention, Span, means
+from mctscheck.infer.conventions import CONTRACT, Convention, Span, means
 from mctscheck.observe.trees import ObservedNode
 
 # The parent's count may be off by this much either way: ln(N+1), or a root that starts at 1.
@@ -186,8 +186,7 @@ def _constant_mean(
         start = (convention.total(child) or 0) - child.n * payoff
         ends = ((start + visits * payoff) / (visits + 1),) * 2
     least, greatest = sorted(
-        values.for_player(parent.mover, values.through(parent.state, child.action, end))
-        for end in ends
+        values.for_player(parent.mover, (convention or CONTRACT).worth(child, end)) for end in ends
     )
     return least, greatest
 

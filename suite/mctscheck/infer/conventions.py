@@ -2,10 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple, get_args
 
+from msgspec.structs import replace
+
 from mctscheck.observe.trees import ObservedNode
+from mctscheck.probes.facts import facts_of
+from mctscheck_spec.table import Table
 
 View = Literal[
     "the root player",
@@ -15,9 +19,10 @@ View = Literal[
     "player -1",
 ]
 Scale = Literal["-1..1", "0..1"]
-Discounted = Literal["at each level", "in playouts", "from the root"]
-"""At each level of the tree, and perhaps in playouts too; or once, by the length of the playout or
-of the whole line."""
+Since = Literal["the move into the node", "the node", "the root"]
+"""Where the line begins whose return W holds."""
+Payoff = Literal["with the last move", "as the last reward", "one step later"]
+"""As the last reward, it is in the move into the end, and so a finished game is worth nothing."""
 Best = Literal["outcome", "value below", "child"]
 """The best outcome for whoever chose the node; the best of some values below it, for its mover; or
 exactly its mover's best child."""
@@ -55,7 +60,10 @@ class Convention(NamedTuple):
     shown_as_mean: bool = False
     """Such an engine exports Q times N in place of its W."""
     discount: float = 1.0
-    discounted: Discounted = "at each level"
+    in_playouts_only: bool = False
+    """The outcome shrinks with the length of its playout, and goes up the tree unchanged."""
+    since: Since = "the move into the node"
+    payoff: Payoff = "with the last move"
     blend: float = 0.0
     """W/N is the mean, moved by this share towards the `best` value."""
     best: Best = "outcome"
@@ -63,7 +71,12 @@ class Convention(NamedTuple):
     def __str__(self) -> str:
         parts = [f"the view of {self.view}, on {self.scale}"]
         parts += ["starting at the parent's value"] * self.starts
-        parts += [f"discounted by {self.discount:.4g} {self.discounted}"] * (self.discount < 1)
+        where = "from the root" if self.since == "the root" else "at each level"
+        where = "in playouts" if self.in_playouts_only else where
+        parts += [f"discounted by {self.discount:.4g} {where}"] * (self.discount < 1)
+        parts += ["without the reward that leads into the node"] * (self.since == "the node")
+        parts += ["for the whole line"] * (self.since == "the root" and self.discount == 1)
+        parts += [f"with the payoff {self.payoff}"] * (self.payoff != "with the last move")
         parts += [f"with up to {self.blend:.0%} of the best {self.best} blended in"] * (
             self.blend > 0
         )
@@ -73,11 +86,6 @@ class Convention(NamedTuple):
     def is_a_sum(self) -> bool:
         """Whether W is just the outcomes, added up."""
         return not (self.starts or self.blend) and self.discount == 1
-
-    @property
-    def at_each_level(self) -> float:
-        """What an outcome is multiplied by on its way from a child to its parent."""
-        return self.discount if self.discounted == "at each level" else 1.0
 
     def owner(self, node: ObservedNode) -> int:
         """The player whose view the node's W takes; 0 where chance leaves that open."""
@@ -107,12 +115,56 @@ class Convention(NamedTuple):
     def returns(self, node: ObservedNode) -> Span:
         """What one playout or estimate from `node` can add to its total, for player +1."""
         least, greatest, height, _ = node.facts.below(node.state)
+        if self._is_left_empty(node):
+            return 0.0, 0.0
+        if node.facts.values.rewarded:
+            table = node.facts.game
+            if self.payoff == "one step later" and node.actions and isinstance(table, Table):
+                late = facts_of(_paid_late(table)).below(node.state)
+                least, greatest = min(least, late.least), max(greatest, late.greatest)
+            return self._as_counted(node, least), self._as_counted(node, greatest)
         if self.discount == 1:
             return least, greatest
-        # Some engines count the payoff as one more step.
-        plies = height + 1 + (len(node.path) if self.discounted == "from the root" else 0)
+        # The game knows no discount, so its playouts and estimates may be faded or not.
+        plies = height + 1 + (len(node.path) if self.since == "the root" else 0)
         faded = self.discount**plies
         return min(least, least * faded), max(greatest, greatest * faded)
+
+    def passed_up(self, child: ObservedNode, total: float, samples: float = 1) -> float:
+        """What `total`, of so many samples in `child`, adds to its parent's total."""
+        parent = child.parent
+        if parent is None or self.since == "the root" or self.in_playouts_only:
+            return total
+        if self.since == "the move into the node":
+            return self._into(parent, total, samples)
+        if self._is_left_empty(child):
+            total += samples * child.facts.game.payoff(child.state)
+        return self._into(child, total, samples)
+
+    def worth(self, child: ObservedNode, mean: float) -> float:
+        """What its parent's selection makes of a child's mean, for player +1."""
+        return self.passed_up(child, mean) if self.since == "the node" else mean
+
+    def _into(self, node: ObservedNode, later: float, samples: float = 1) -> float:
+        """G = r + g*G': the return from the move into `node`, given that from its state on."""
+        values = node.facts.values
+        discount = values.discount if values.rewarded else self.discount
+        if discount != 1 and self.payoff != "one step later" and not node.actions:
+            discount = 1.0
+        if not (values.rewarded and node.parent):
+            return discount * later
+        return samples * values.reward(node.parent.state, node.action) + discount * later
+
+    def _as_counted(self, node: ObservedNode, later: float) -> float:
+        """What `node` counts of a line that is worth `later` from its state on."""
+        while node.parent and self.since != "the node":
+            later, node = self._into(node, later), node.parent
+            if self.since != "the root":
+                break
+        return later
+
+    def _is_left_empty(self, node: ObservedNode) -> bool:
+        return self.payoff == "as the last reward" and not node.actions
 
     def misfit(self, node: ObservedNode) -> Misfit | None:
         """W must be what the children passed up, plus a possible return for each own sample."""
@@ -167,7 +219,7 @@ class Convention(NamedTuple):
         if not (node.mover and node.visited):
             return 0.0
         best = max(
-            ((self.total(child) or 0) / child.n for child in node.visited),
+            (self.passed_up(child, (self.total(child) or 0) / child.n) for child in node.visited),
             key=partial(node.facts.values.for_player, node.mover),
         )
         return best * node.n - (self.total(node) or 0)
@@ -179,15 +231,22 @@ class Convention(NamedTuple):
             if (total := self.total(child)) is None:
                 return node.n, (0.0, 0.0)
             own -= child.n
-            through, (low, high) = node.facts.values.through, self._extras(child)
-            least += self.at_each_level * through(node.state, child.action, total - high, child.n)
-            greatest += self.at_each_level * through(node.state, child.action, total - low, child.n)
+            low, high = self._extras(child)
+            least += self.passed_up(child, total - high, child.n)
+            greatest += self.passed_up(child, total - low, child.n)
         return (own, (least, greatest)) if own >= 0 else (node.n, (0.0, 0.0))
 
 
 SUMS = tuple(Convention(v, s) for s in get_args(Scale) for v in get_args(View))
 """The conventions in which W is a plain sum."""
 CONTRACT = SUMS[0]
+
+
+@lru_cache(maxsize=256)
+def _paid_late(table: Table) -> Table:
+    """The same game with each payoff discounted once more."""
+    rows = (replace(r, payoff=r.payoff * table.discount) if r.payoff else r for r in table.states)
+    return replace(table, states=tuple(rows))
 
 
 def with_totals(roots: Iterable[ObservedNode]) -> list[ObservedNode]:
@@ -207,12 +266,13 @@ def means(node: ObservedNode, convention: Convention | None) -> dict[int, float]
 
     A child with one return on every line needs no W. Any other is left out unless W is known.
     """
-    values, found = node.facts.values, {}
+    kept, found = convention or CONTRACT, {}
     for child in node.visited if node.mover else ():
-        mean = node.facts.constant(child.state) if not convention or convention.is_a_sum else None
-        if mean is None and convention and (total := convention.total(child)) is not None:
+        mean = None
+        if kept.is_a_sum and node.facts.constant(child.state) is not None:
+            mean = kept.returns(child)[0]
+        elif convention and (total := convention.total(child)) is not None:
             mean = total / convention.samples(child)
         if mean is not None:
-            mean = values.through(node.state, child.action, mean)
-            found[child.action] = values.for_player(node.mover, mean)
+            found[child.action] = node.facts.values.for_player(node.mover, kept.worth(child, mean))
     return found

@@ -111,6 +111,19 @@ def _starting_at(start: Callable[[Choice, Arm], float]) -> Part:
     return lambda choice, arm, _: (arm.mean * arm.visits + start(choice, arm)) / (1 + arm.visits)
 
 
+def _towards_the_best(share: float) -> Part:
+    """The best outcome so far is a win if the mean is above a draw, and at least the mean."""
+
+    def part(choice: Choice, arm: Arm, _: float) -> float:
+        child = choice.node.child(arm.action)
+        if arm.visits == 1 or (child and child.facts.constant(child.state) is not None):
+            return arm.mean
+        best = 1 if arm is choice.taken and arm.mean > -1 else math.ceil(arm.mean - _ROUNDING)
+        return arm.mean + share * (best - arm.mean)
+
+    return part
+
+
 _PLAIN = {"uct": Formula("uct", _uct), "puct": Formula("puct", _puct)}
 _OTHER_BONUSES: dict[Family, dict[str, Part]] = {
     "uct": {"1+N in the bonus": lambda _, arm, parent: sqrt(log(parent) / (1 + arm.visits))},
@@ -119,6 +132,10 @@ _OTHER_BONUSES: dict[Family, dict[str, Part]] = {
 _OTHER_VALUES = {
     "Q = W/(1+N)": _starting_at(lambda *_: 0.0),
     "Q = W/(1+N) on 0..1": _starting_at(lambda choice, _: choice.node.facts.values.least),
+    **{
+        f"{each:.0%} of the best outcome blended in": _towards_the_best(each)
+        for each in (0.05, 0.1)
+    },
 }
 # Where W is not shown, nothing says what its starting sample was.
 _ANY_START = _starting_at(lambda choice, arm: 1.0 if arm is choice.taken else -1.0)

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from mctscheck.cases import Position, Search
 from mctscheck.infer.backups import fitting_conventions
-from mctscheck.infer.conventions import Convention, with_totals
+from mctscheck.infer.conventions import SUMS, Convention, with_totals
+from mctscheck.infer.planning import Planning
 from mctscheck.observe.failures import RuleBroken
 from mctscheck.observe.harness import Harness
 from mctscheck.observe.observer import Observer
@@ -27,8 +28,11 @@ _LONGER_THAN_A_DEADLINE = 24
 class Habits:
     """Each habit is found on first use, so that a rule costs only the searches that it needs."""
 
-    def __init__(self, harness: Harness, observer: Observer, probes: ProbeSource) -> None:
+    def __init__(
+        self, harness: Harness, observer: Observer, probes: ProbeSource, planning: Planning
+    ) -> None:
         self._harness, self._observer, self._probes = harness, observer, probes
+        self._planning = planning
         self._declared = harness.engine.declarations
 
     @cached_property
@@ -70,6 +74,12 @@ class Habits:
         return bool(self._harness.watch(search.position.game).boards)
 
     @cached_property
+    def uses_environment(self) -> bool:
+        return self._harness.watch(
+            self._observer.answer(self._probes.survey[0]).position.game
+        ).stepped
+
+    @cached_property
     def calls_game(self) -> bool:
         """False for an engine that reads the table, or has its own board."""
         return self._observer.answer(self._probes.survey[0]).calls > 0
@@ -99,8 +109,13 @@ class Habits:
     @cached_property
     def conventions(self) -> list[Convention]:
         """The simplest that fit; none for an engine that shows no totals."""
-        nodes = with_totals(self.roots)
-        found = fitting_conventions(nodes) if nodes else []
+        return self._planning.conventions or self.conventions_by_payoffs
+
+    @cached_property
+    def conventions_by_payoffs(self) -> list[Convention]:
+        """As far as games without rewards tell."""
+        nodes = with_totals([*self.roots, *self._planning.near_ends()]) if self.shows_totals else []
+        found = fitting_conventions(nodes, SUMS, self._planning.least_discount) if nodes else []
         if not (found and found[0].is_a_sum):
             return found
         # A blend shows only where outcomes differ, and in long searches. If nothing fits those,
@@ -233,6 +248,9 @@ class Habits:
             described["view"] = first.view if first else "none fits"
             described["scale"] = first.scale if first else "none fits"
             described |= {"W": str(first)} if first else {}
+            described |= (
+                {"discount": f"{first.discount:.4g}"} if first and first.discount < 1 else {}
+            )
         described["expansion"] = self._expansion()
         if self.merges_lines:
             described["transpositions"] = "lines that meet share their statistics"

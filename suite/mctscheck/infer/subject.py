@@ -7,6 +7,7 @@ from mctscheck.infer.choices import Choice
 from mctscheck.infer.design import Design
 from mctscheck.infer.formulas import Family, fit, plain
 from mctscheck.infer.habits import Habits
+from mctscheck.infer.planning import Planning
 from mctscheck.infer.selection import contradiction
 from mctscheck.observe.failures import Unjudged
 from mctscheck.observe.harness import Harness
@@ -14,6 +15,7 @@ from mctscheck.observe.observer import Observer
 from mctscheck.observe.trials import Trials
 from mctscheck.probes.built import BuiltProbes
 from mctscheck.probes.found import FoundProbes
+from mctscheck.probes.rewarded import RewardProbes
 from mctscheck.probes.source import ProbeSource
 from mctscheck.questions import Question, Reading
 from mctscheck_spec.needs import Need
@@ -62,7 +64,10 @@ class Subject:
             guard = harness.asking_the_game
             self.probes = FoundProbes(self.options, self._merges_lines, books, guard)
         brief = self.observer.shortening()
-        self.habits: Habits = Habits(harness, brief, self.probes)
+        self.planning = Planning(
+            declared, brief, lambda: self.habits.conventions_by_payoffs, self._reward_probes
+        )
+        self.habits: Habits = Habits(harness, brief, self.probes, self.planning)
         self.design = Design(declared, brief, self.probes, self.habits, harness.limit)
 
     def require(self, needs: Sequence[Need]) -> None:
@@ -83,6 +88,8 @@ class Subject:
             Need.TREE: lambda: habits.shows_tree,
             Need.TOTALS: lambda: habits.shows_totals,
             Need.OPPONENT: lambda: not habits.plays_alone,
+            Need.ALONE: lambda: habits.plays_alone,
+            Need.ENVIRONMENT: lambda: habits.uses_environment,
             Need.STEPS: lambda: habits.extends,
             Need.BOARD: lambda: habits.uses_board,
             Need.PROOFS: lambda: habits.shows_proofs,
@@ -96,6 +103,9 @@ class Subject:
             Need.STANDARD: declared.selection != "other",
             Need.DRAWS: declared.draws,
             Need.NOISE: declared.noise,
+            Need.DISCOUNT: declared.discount is not None,
+            Need.HORIZON: declared.horizon is not None,
+            Need.RANGE: self.planning.may_normalise,
             Need.FIXED_MOVE: not declared.samples,
             Need.ANY_GAME: self.probes is self.built,
             Need.OWN_GAME: bool(self.options.game or declared.game),
@@ -122,6 +132,9 @@ class Subject:
 
     def _may_wait(self) -> bool:
         return not (self.habits.shows_tree and self.habits.tries_all_first)
+
+    def _reward_probes(self, discount: float | None) -> RewardProbes:
+        return RewardProbes(self.built, self.declared, discount, alone=self.habits.plays_alone)
 
     def _merges_lines(self) -> bool:
         return self.habits.merges_lines

@@ -21,6 +21,7 @@ _MOVING: set[Operation] = {"play", "move", "surprise", "jump", "overtake", "race
 _SEARCHING: set[Operation] = {"search", "cancel", "deadline", "converge", "overtake"}
 _CHOOSING = (
     *("play.", "chance.", "hidden.", "solo.", "noise.", "parallel.spread"),
+    *("reward.sum", "reward.owner", "reward.now-or-later", "scale."),
     *("select.formula", "select.puct", "move.final", "solver.move"),
 )
 

@@ -56,6 +56,8 @@ def starts(subject: Subject) -> strategies.SearchStrategy[Position]:
         shapes.append({"chance": 0.4})
     if "extra_turns" in supports:
         shapes.append({"again": 0.4})
+    if "rewards" in supports:
+        shapes += [subject.planning.probes.shape] * 2
     games = [tables(**shape) for shape in shapes]
     if "single_agent" in supports:
         games.append(tables().map(without_opponent))

@@ -119,7 +119,9 @@ def _judge(
     knew: bool,
 ) -> None:
     if child:
-        if require_kept(child, tree):
+        # A total that counts from the root rightly changes with the root.
+        shifts = any(each.since == "the root" for each in session.subject.habits.conventions)
+        if require_kept(child, tree, totals=not shifts):
             session.subject.harness.effects["re-roots that flipped W"] += 1
     elif knew and not session.subject.habits.merges_lines:
         require_fresh(old, tree)

@@ -23,7 +23,7 @@ class Session:
     def __init__(self, subject: Subject, start: Search) -> None:
         self.subject, self.start = subject, start
         # A game of its own, since a faulty engine's thread may outlive the session.
-        self.game = watch(start.position.game)
+        self.game = watch(start.position.game, subject.declared.discount)
         self.position: Position = start.position
         self.steps: list[Step] = []
         self.story: list[str] = []

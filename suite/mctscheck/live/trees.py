@@ -115,7 +115,7 @@ def _require_whole_paths(
             raise broken(summary, node=new, rule="reroot.count")
 
 
-def require_kept(old: ObservedNode, new: ObservedNode) -> bool:
+def require_kept(old: ObservedNode, new: ObservedNode, *, totals: bool = True) -> bool:
     """`new` must be `old`, in the same view or the opposite one. Returns whether W was flipped."""
     pairs = _pairs(old, new)
     flipped = False
@@ -132,7 +132,7 @@ def require_kept(old: ObservedNode, new: ObservedNode) -> bool:
         if was.n != now.n:
             summary = f"{now.name} had N={was.n:g} before the move, and has N={now.n:g} after it"
             raise broken(summary, node=now, rule="reroot.keep")
-        if was.n and was.w is not None and now.w is not None:
+        if totals and was.n and was.w is not None and now.w is not None:
             same, *opposite = (
                 abs(now.w - w) <= tolerance(was.n) for w in (was.w, -was.w, was.n - was.w)
             )

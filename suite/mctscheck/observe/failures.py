@@ -33,6 +33,8 @@ class Symptom(Enum):
     EARLY_PAYOFF = auto()
     ILLEGAL_ACTION = auto()
     ACTION_AFTER_THE_END = auto()
+    STEP_AFTER_THE_END = auto()
+    STEP_AFTER_TRUNCATION = auto()
 
     # In a tree.
     CYCLE = auto()
@@ -51,6 +53,8 @@ class Symptom(Enum):
     DIFFERS_IN_NEW_PROCESS = auto()
     PLAYOUTS_ALIKE = auto()
     PLAYOUTS_IGNORE_ODDS = auto()
+    OUTCOME_DRAWN_ONCE = auto()
+    PAST_THE_HORIZON = auto()
     ONLY_WITH_ILLEGAL_PRIORS = auto()
     NOISE_BELOW_THE_ROOT = auto()
     OVER_BUDGET_IN_PARALLEL = auto()

@@ -57,7 +57,7 @@ class Harness:
 
     def watch(self, game: Table | Subgame) -> Watch:
         if game not in self._games:
-            self._games[game] = watch(game)
+            self._games[game] = watch(game, self.engine.declarations.discount)
         return self._games[game]
 
     @contextmanager
@@ -128,5 +128,5 @@ def _crash(error: BaseException, game: Watch) -> RuleBroken:
 
 def _misuse(game: Watch) -> RuleBroken | None:
     if misuse := game.misuse:
-        return broken(misuse.what, Symptom[misuse.kind], details=misuse.lines, rule="rollout.legal")
+        return broken(misuse.what, Symptom[misuse.kind], details=misuse.lines, rule=misuse.rule)
     return None

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from copy import copy
+from functools import cache
 
 from msgspec.structs import replace
 
 from mctscheck.adapters.watched import Hook
-from mctscheck.cases import Search
+from mctscheck.cases import Position, Search
 from mctscheck.observe.answers import Answer
 from mctscheck.observe.failures import Unjudged
 from mctscheck.observe.harness import Harness
+from mctscheck.observe.open_loops import first_moves, has_chance, skips_chance, with_the_same_moves
 from mctscheck.observe.tree_diff import Change, one_more_iteration
 from mctscheck.observe.trees import ObservedNode
+from mctscheck.probes.horizons import within
 from mctscheck.probes.source import without_draws, without_opponent
 from mctscheck.subgames import Subgame
 from mctscheck_spec.needs import Need
@@ -24,6 +27,7 @@ class Observer:
         self._plays_alone = plays_alone
         self._answers: dict[Search, Answer] = {}
         self._shortens = False
+        self._is_open_loop = cache(lambda: skips_chance(harness, alone=plays_alone()))
 
     def shortening(self) -> "Observer":
         """A view that cuts each search down to max_iterations, for what holds at any budget."""
@@ -32,17 +36,24 @@ class Observer:
         return view
 
     def as_played(self, search: Search) -> Search:
-        """The same search, without the opponent or the draws that the engine does not know."""
-        draws = self._harness.engine.declarations.draws
-        if search.position.is_own or (draws and not self._plays_alone()):
+        """The same search, without the opponent, draws or depth that the engine does not know."""
+        declared, position = self._harness.engine.declarations, search.position
+        if position.is_own:
             return search
-        table = search.position.table if draws else without_draws(search.position.table)
-        table = without_opponent(table) if self._plays_alone() else table
-        return replace(search, position=replace(search.position, game=table))
+        if not (declared.draws or position.table.rewarded):
+            position = replace(position, game=without_draws(position.table))
+        if self._plays_alone():
+            position = replace(position, game=without_opponent(position.table))
+        if self._meets_an_open_loop(position):
+            position = with_the_same_moves(position)
+        if declared.horizon:
+            position = within(position, declared.horizon)
+        return search if position is search.position else replace(search, position=position)
 
     def run(self, search: Search, *, hook: Hook | None = None, edge: str | None = None) -> Answer:
         """A new search, whose answer is not kept."""
-        return self._harness.search(self.as_played(self._fitted(search)), hook, edge)
+        answer = self._harness.search(self.as_played(self._fitted(search)), hook, edge)
+        return first_moves(answer) if self._meets_an_open_loop(answer.position) else answer
 
     def picks(self, game: Table | Subgame) -> list[list[tuple[int, int]]]:
         """Of the playouts in the last search of `game`, if that had a hook."""
@@ -65,6 +76,9 @@ class Observer:
         self._harness.limit.require(search.iterations + 1)
         longer = replace(search, iterations=search.iterations + 1)
         return one_more_iteration(self.root(search), self.root(longer), longer.iterations)
+
+    def _meets_an_open_loop(self, position: Position) -> bool:
+        return has_chance(position.game) and self._is_open_loop()
 
     def _fitted(self, search: Search) -> Search:
         return self._harness.limit.shortened(search) if self._shortens else search

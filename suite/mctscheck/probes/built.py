@@ -171,7 +171,7 @@ class BuiltProbes(ProbeSource):
         sketches = [sketch for sketch in SKETCHES[rule] if _width(sketch) <= self._widest]
         if rule == "play.graded":
             sketches = [*sketches, [0.2, self.deep(0.8)]]
-        if rule == "solo.no-flip":
+        if rule.startswith("solo."):
             positions = self.variants(rule, sketches, seats=(1,))
             return [Position(without_opponent(position.game)) for position in positions]
         return self.variants(rule, sketches)

@@ -137,7 +137,7 @@ class SolvedFacts(Facts):
 
     @cached_property
     def is_win_draw_or_loss(self) -> bool:
-        return all(
+        return not self.table.rewarded and all(
             row.player != CHANCE and (row.payoff is None or self.values.outcome(1, row.payoff))
             for row in self.table.states
         )

@@ -31,7 +31,19 @@ def _again(*children: Sketch) -> Turn:
     return Turn(children, again=True)
 
 
+def _lock(*turns: int) -> Sketch:
+    """Three moves at each step, and one line that wins."""
+    below = _lock(*turns[1:]) if turns[1:] else 1
+    return [below if move == turns[0] else _lost(len(turns) - 1) for move in range(3)]
+
+
+def _lost(plies: int) -> Sketch:
+    return [_lost(plies - 1) for _ in range(3)] if plies else -1
+
+
 _MOSTLY_WINS = (1, 1, 1, 1, 1, -1)
+_A_WIN_AMONG_DRAWS = (-1, 0, 0, 1, 0, 0, -1)
+"""Random play makes it a little worse than a draw, but never so bad that a search gives it up."""
 
 SKETCHES: dict[str, list[Sketch]] = {
     "play.win": [
@@ -120,4 +132,8 @@ SKETCHES: dict[str, list[Sketch]] = {
         [[_MOSTLY_WINS], 0],
         [[[_MOSTLY_WINS]], [0]],
     ],
+    "solo.explore": [[[-1, -1, 1], 0]],
+    "solo.lookahead": [[_A_WIN_AMONG_DRAWS, 0]],
+    "solo.deepens": [[after(plies, _A_WIN_AMONG_DRAWS), 0] for plies in (1, 2, 4, 6)],
+    "solo.converge": [_lock(1, 2), _lock(2, 0, 1), _lock(0, 2, 1, 1)],
 }

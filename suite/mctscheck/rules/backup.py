@@ -68,9 +68,7 @@ def _one_outcome(line: list[Change], convention: Convention) -> bool:
     for (upper, gained), (lower, due) in pairwise(gains):
         # A node between the two has no view, as below chance, so its own gain is not known.
         while lower is not upper and lower.parent:
-            due = lower.facts.values.through(lower.parent.state, lower.action, due)
-            due *= convention.at_each_level
-            lower = lower.parent
+            due, lower = convention.passed_up(lower, due), lower.parent
         values = upper.facts.values
         blended = _UNSEEN_BLEND * upper.n * (values.greatest - values.least)
         if abs(gained - due) > 2 * tolerance(line[0].after.n) + blended:

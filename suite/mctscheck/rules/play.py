@@ -65,7 +65,7 @@ def _can_miss(search: Search) -> bool:
 def _hard_pools(subject: Subject) -> Iterator[list[Search]]:
     for pool in subject.probes.hard():
         # A pool is calibrated as it stands, so it is no use once its games have been changed.
-        if all(subject.observer.as_played(search) == search for search in pool):
+        if all(subject.planning.in_sight(subject.observer.as_played(s)) == s for s in pool):
             # Leaves in flight cannot learn from each other, so a batch is worth less.
             factor = _BATCH_ALLOWANCE if subject.habits.batches else 1
             yield [replace(search, iterations=search.iterations * factor) for search in pool]

@@ -28,4 +28,4 @@ def to_solve(subject: Subject, purpose: str, positions: Iterable[Position]) -> l
     """A search of each position, at the first budget at which an optimal move is asked for."""
     rng = subject.probes.rng(f"{purpose} seeds")
     searches = (Search(p, max(BUDGET, len(p.actions) + 1), rng.randrange(SEEDS)) for p in positions)
-    return list(map(subject.observer.as_played, searches))
+    return [subject.planning.in_sight(subject.observer.as_played(each)) for each in searches]

@@ -24,6 +24,7 @@ from mctscheck.text import counted
 from mctscheck_spec.needs import Need
 
 _TELLING_PICKS = 300
+_HARDLY_FADED = 0.995
 
 
 @on_each("rollout.legal", probes.trees, observe.answer)
@@ -75,12 +76,20 @@ def restores(boards: list[Board[Any]], position: Position, lines: Sequence[list[
 def _playout_games(subject: Subject) -> list[Search]:
     if "evaluator" in subject.declared.supports:
         raise Unjudged("applies to engines that score leaves by playouts")
-    return subject.probes.playouts()
+    games, played = subject.probes.playouts(), subject.observer.as_played
+    if subject.declared.horizon:
+        games = [each for each in games if _height(played(each)) == _height(each)]
+        if not games:
+            raise Unjudged("applies to engines whose horizon is beyond the reach of a small tree")
+    return games
+
+
+def _height(search: Search) -> float:
+    return facts_of(search.position.game).below(search.position.state).height
 
 
 def _playouts(subject: Subject, search: Search) -> list[Playouts]:
-    habits = subject.habits
-    height = facts_of(search.position.game).below(search.position.state).height
+    habits, height = subject.habits, _height(search)
     if habits.merges_lines and not habits.varies and search.iterations >= height:
         # Such a tree gets deep fast, and in one long search it would steer the counted choices.
         raise Unjudged("use the seed, so that many short searches can be compared")
@@ -108,6 +117,8 @@ def uniform(runs: list[Playouts], conventions: Sequence[Convention]) -> int:
         raise broken("no playout reached the end of the game")
     if not conventions:
         raise Unjudged("call the game's methods in playouts, or show the tree with its totals")
+    if conventions[0].discount < _HARDLY_FADED:
+        raise Unjudged("call the game's methods in playouts: a discount fades their mean")
     return _require_uniform_mean([run.answer for run in runs], conventions[0])
 
 

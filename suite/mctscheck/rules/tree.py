@@ -1,11 +1,11 @@
 """tree.*: what every tree must be, whatever the search did."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mctscheck.cases import Search, Step
-from mctscheck.infer.backups import fitting_conventions
+from mctscheck.infer.backups import LEAST_DISCOUNT, fitting_conventions
 from mctscheck.infer.conventions import (
     CONTRACT,
     SUMS,
@@ -33,6 +33,8 @@ class WrongTotals(Failure):
     misfits: tuple[Misfit, ...]
     ends_fit: bool | None
     """Whether some convention explains the finished games; None if the trees hold none."""
+    roots: Sequence[ObservedNode]
+    """Of all the trees that were judged."""
 
 
 def _with_meeting_lines(subject: Subject) -> list[Search]:
@@ -60,13 +62,17 @@ def counts(root: ObservedNode, spare: int = 0) -> int:
     return bool(root.visited)
 
 
-@on_all("tree.values", probes.trees, observe.roots)
-def values(roots: Sequence[ObservedNode]) -> int:
-    require_values(roots, fitting_conventions(with_totals(roots)) or SUMS)
+def _least_discount(subject: Subject, _: object) -> float:
+    return subject.planning.least_discount
+
+
+@on_all("tree.values", probes.trees, observe.roots, _least_discount)
+def values(roots: Sequence[ObservedNode], least_discount: float = LEAST_DISCOUNT) -> int:
+    require_values(roots, fitting_conventions(with_totals(roots), SUMS, least_discount) or SUMS)
     return len(roots)
 
 
-def require_values(roots: Iterable[ObservedNode], among: Sequence[Convention]) -> None:
+def require_values(roots: Sequence[ObservedNode], among: Sequence[Convention]) -> None:
     nodes = with_totals(roots)
     for node in nodes:
         if node.n > 0 and not math.isfinite(node.w or 0):
@@ -85,6 +91,7 @@ def require_values(roots: Iterable[ObservedNode], among: Sequence[Convention]) -
             convention=convention,
             misfits=tuple(misfits),
             ends_fit=bool(fitting) if ends else None,
+            roots=roots,
         )
     )
 

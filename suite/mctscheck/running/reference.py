@@ -24,6 +24,8 @@ _CONFIGURATIONS = {
     "sampling": ("play.*",),
     "batched": ("play.*", "evaluator.*", "parallel.*"),
     "threaded": ("play.*", "parallel.*"),
+    "Planner": ("reward.*", "plan.discount", "reroot.view"),
+    "scaled": ("reward.backup", "scale.*", "solo.*"),
     "compiled": (*_SEARCH, "chance.*", "solo.*", "rollout.uniform"),
 }
 _GRAVITY = ("skip", "pass", "warn", "error", "fail")

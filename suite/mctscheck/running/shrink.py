@@ -114,7 +114,8 @@ def _smaller_positions(position: Position) -> Iterator[Position]:
     rows, facts = position.table.states, facts_of(position.game)
 
     def ending(state: int) -> Row:
-        least, greatest, _, _ = facts.below(state)
+        # A sum of rewards may lie beyond what a payoff can be.
+        least, greatest = (0.0, 0.0) if position.table.rewarded else facts.below(state)[:2]
         row = rows[state]
         return Row(
             row.player or 1,
@@ -129,9 +130,13 @@ def _smaller_positions(position: Position) -> Iterator[Position]:
         if state and row.actions:
             yield _rebuilt(position, {state: ending(state)})
         if row.player != CHANCE and len(row.actions) > 1 + (state == 0):
-            for pairs in _parts(list(zip(row.actions, row.successors, strict=True))):
-                actions, successors = zip(*pairs, strict=True)
-                narrower = replace(row, actions=actions, successors=successors)
+            for kept in _parts(range(len(row.actions))):
+                narrower = replace(
+                    row,
+                    actions=tuple(row.actions[place] for place in kept),
+                    successors=tuple(row.successors[place] for place in kept),
+                    rewards=tuple(row.rewards[place] for place in kept if row.rewards),
+                )
                 yield _rebuilt(position, {state: narrower})
 
 
@@ -145,7 +150,7 @@ def _rebuilt(position: Position, changes: dict[int, Row]) -> Position:
                 numbers[below] = len(states)
                 states.append(below)
         rows.append(replace(row, successors=tuple(numbers[below] for below in row.successors)))
-    return replace(position, game=Table(tuple(rows)), state=0)
+    return replace(position, game=Table(tuple(rows), discount=position.table.discount), state=0)
 
 
 def _with(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:

@@ -1,0 +1,235 @@
+"""Planners with one mistake each. tests/suite/test_planners.py holds the cause that each gets."""
+
+from copy import deepcopy
+
+from catalogue.bases.engine import MoveOnly
+from catalogue.bases.live import Reuse
+from catalogue.bases.planner import Alone, MuZero, OpenLoop, Planner
+from catalogue.feature.sound_planners import ReusesItsPlan
+from catalogue.labels import faulty
+
+
+class Lone(Alone, Planner):
+    pass
+
+
+@faulty("reward.backup", "The backup adds no reward of the tree's own moves.", "tree.values")
+class TreePaysNothing(Lone):
+    def earned(self, state, action):
+        return 0 if self.in_tree else super().earned(state, action)
+
+    def descend(self):
+        self.in_tree = True
+        path, self.in_tree = super().descend(), False
+        return path
+
+
+@faulty("reward.backup", "A playout drops what its last move pays.", "tree.values")
+class DropsLastReward(Lone):
+    def add_up(self, rewards):
+        return super().add_up(rewards[:-1])
+
+
+@faulty("reward.backup", "A playout overwrites its total with each reward.")
+class OverwritesRewards(Lone):
+    def add_up(self, rewards):
+        return super().add_up([0] * (len(rewards) - 1) + rewards[-1:])
+
+
+@faulty("reward.backup", "A playout adds its rewards without the discount.")
+class PlayoutUndiscounted(Lone):
+    def add_up(self, rewards):
+        return sum(rewards)
+
+
+@faulty("reward.backup", "A playout discounts its total as it goes forwards.")
+class PlayoutDiscountsBackwards(Lone):
+    def add_up(self, rewards):
+        return super().add_up(rewards[::-1])
+
+
+@faulty("reward.backup", "The tree passes returns up without the discount.")
+class TreeUndiscounted(Lone):
+    def through(self, node, later):
+        return node.paid + later
+
+
+@faulty("reward.backup", "The discount covers the move's own reward.", "tree.values")
+class DiscountsItsOwnReward(Lone):
+    def through(self, node, later):
+        return self.discount * (node.paid + later)
+
+
+@faulty("reward.backup", "A playout starts with the leaf's own reward.", "tree.values")
+class CountsLeafRewardTwice(Lone):
+    def rewards_after(self, leaf):
+        return [leaf.paid, *super().rewards_after(leaf)]
+
+
+@faulty("reward.backup", "Each reward is taken to be for whoever moves.")
+class RewardsForTheMover(Planner):
+    def earned(self, state, action):
+        return super().earned(state, action) * self.game.player(state)
+
+
+@faulty("reward.backup", "MuZero's backup runs from the root down.", "tree.values")
+class MuZeroFromRootDown(Alone, MuZero):
+    def back_up(self, path, outcome):
+        for node in path:
+            self.update(node, outcome)
+            self.track(self.worth(node))
+            outcome = self.through(node, outcome)
+
+
+@faulty("reward.backup", "MuZero adds both players' rewards with one sign.", "tree.values")
+class MuZeroOneSign(MuZero):
+    def back_up(self, path, outcome):
+        for node in reversed(path):
+            self.update(node, node.player * outcome)
+            self.track(self.worth(node))
+            outcome = node.paid * node.chooser * path[-1].player + self.discount * outcome
+
+
+@faulty("reward.sum", "A playout drops its last reward, and no tree is shown.")
+class HidesDroppedLastReward(MoveOnly, Lone):
+    def add_up(self, rewards):
+        return super().add_up(rewards[:-1])
+
+    def new_child(self, node, action):
+        child = super().new_child(node, action)
+        if not child.untried:
+            child.paid -= self.earned(node.state, action)
+        return child
+
+
+@faulty("reward.owner", "Each reward goes to whoever moves, and no tree is shown.")
+class HidesRewardsForTheMover(MoveOnly, RewardsForTheMover.engine):
+    pass
+
+
+@faulty(
+    "reward.now-or-later", "It declares a discount, uses none, and shows no tree.", "reward.sum"
+)
+class HidesThatItNeverDiscounts(MoveOnly, Lone):
+    def plant(self, state):
+        self.discount = 1
+        super().plant(state)
+
+
+@faulty("plan.discount", "It uses another discount than it declares.", discount=0.99)
+class DiscountsMoreThanDeclared(Lone):
+    pass
+
+
+@faulty("plan.horizon", "It stops one move short of its horizon.", horizon=6)
+class StopsShortOfItsHorizon(Lone):
+    horizon = 5
+
+
+@faulty("plan.horizon", "Its playouts ignore the horizon.", horizon=6)
+class IgnoresItsHorizon(Lone):
+    pass
+
+
+@faulty(
+    "scale.alike",
+    "It claims any scale, and does not normalise.",
+    supports={"rewards", "graded", "single_agent", "any_scale"},
+)
+class NeverNormalises(Lone):
+    pass
+
+
+@faulty("scale.range", "The range is tracked without the step's reward.")
+class RangeLacksReward(Alone, MuZero):
+    def worth(self, node):
+        self.latest = self.later(node)
+        return super().worth(node)
+
+    def track(self, value):
+        super().track(self.latest)
+
+
+@faulty("scale.range", "A raw reward is added to a normalised value.", "scale.alike")
+class AddsRawReward(RangeLacksReward.engine):
+    def visited_value(self, child):
+        return child.paid + self.discount * self.scaled(self.later(child))
+
+
+@faulty("scale.range", "Selection leaves the step's reward out.", "reward.sum")
+class SelectsWithoutReward(RangeLacksReward.engine):
+    def visited_value(self, child):
+        return self.scaled(self.later(child))
+
+
+@faulty("solo.explore", "A lone agent has no exploration bonus.", selection="other", c=None)
+class LoneAndGreedy(Lone):
+    def bonus(self, node, child):
+        return 0
+
+
+@faulty("solo.lookahead", "A lone agent expands only the root, and shows no tree.")
+class LoneAndFlat(MoveOnly, Lone):
+    def may_expand(self, node):
+        return node is self.root and super().may_expand(node)
+
+
+@faulty("solo.deepens", "A lone agent's tree never gets deeper than 2, and is not shown.")
+class NeverDeeperThanTwo(MoveOnly, Lone):
+    def may_expand(self, node):
+        return node.depth < 2 and super().may_expand(node)
+
+
+@faulty("solo.converge", "Below the root it tries two moves only.", "solo.lookahead")
+class NarrowsBelow(MoveOnly, Lone):
+    def new_node(self, state, action=None, depth=0):
+        node = super().new_node(state, action, depth)
+        node.untried = node.untried[: 2 if depth else None]
+        return node
+
+    def pick(self, state, actions):
+        return super().pick(state, actions[:2])
+
+
+@faulty("reroot.view", "A move flips the kept totals, but not the kept rewards.")
+class KeepsRewardsInOldView(ReusesItsPlan):
+    def flip(self):
+        Reuse.flip(self)
+
+
+@faulty("env.stops", "It steps on after a truncation.")
+class IgnoresTruncation(OpenLoop):
+    def step(self, env, action):
+        _, reward, terminated, _, _ = env.step(action)
+        return reward, terminated
+
+
+@faulty("env.stops", "It steps once more after the end.")
+class StepsPastTheEnd(OpenLoop):
+    def step(self, env, action):
+        reward, over = super().step(env, action)
+        if over and not env.legal_actions():
+            env.step(action)
+        return reward, over
+
+
+@faulty("env.copies", "Each copy of the environment has a copy of its generator.")
+class CopiesTheGenerator(OpenLoop):
+    def copy(self):
+        return deepcopy(self.env)
+
+
+@faulty("env.copies", "The first outcome of each root move is kept for good.")
+class KeepsFirstOutcome(OpenLoop):
+    def plant(self, state):
+        self.kept = {}
+        super().plant(state)
+
+    def step(self, env, action):
+        if env.steps:
+            return super().step(env, action)
+        if action not in self.kept:
+            self.kept[action] = super().step(env, action), vars(env).copy()
+        result, fields = self.kept[action]
+        vars(env).update(fields)
+        return result

@@ -1,0 +1,190 @@
+"""Planners: the cause that each mistake gets, what is inferred, and what they are handed."""
+
+import sys
+
+import catalogue
+import pytest
+from calibration.common import ROOT, examine, failures, name_of
+from catalogue.bases.engine import MoveOnly
+from catalogue.bases.planner import Alone, Planner
+from catalogue.feature.faulty_planners import DropsLastReward, MuZeroFromRootDown, MuZeroOneSign
+from catalogue.feature.solo_solvers import LoneSolverFlips
+from catalogue.feature.sound_planners import KeepsWholeLines
+from catalogue.labels import as_adapter
+
+from mctscheck import InputError, adapter, as_arrays, check, solve
+from mctscheck.adapters.watched import WatchedGame
+from mctscheck.cases import Position
+from mctscheck.probes.facts import facts_of
+from mctscheck.probes.horizons import within
+from mctscheck.probes.sketches import after
+from mctscheck.system import join_command
+from mctscheck_spec.build import Turn, from_sketch
+
+NAMED = {name_of(entry): entry for entry in [*catalogue.FAULTY, *catalogue.SOUND]}
+CAUSES = {
+    "TreePaysNothing": "tree-rewards-dropped",
+    "DropsLastReward": "last-reward-dropped",
+    "OverwritesRewards": "playout-keeps-last-reward-only",
+    "PlayoutUndiscounted": "playout-not-discounted",
+    "PlayoutDiscountsBackwards": "playout-discounted-backwards",
+    "TreeUndiscounted": "tree-not-discounted",
+    "DiscountsItsOwnReward": "discount-covers-reward",
+    "CountsLeafRewardTwice": "leaf-reward-counted-twice",
+    "RewardsForTheMover": "reward-in-wrong-view",
+    "MuZeroFromRootDown": "backup-from-the-root-down",
+    "MuZeroOneSign": "rewards-go-to-the-leaf-player",
+    "HidesDroppedLastReward": "last-reward-dropped",
+    "HidesRewardsForTheMover": "reward-in-wrong-view",
+    "HidesThatItNeverDiscounts": "wait-misjudged",
+    "DiscountsMoreThanDeclared": "another-discount",
+    "StopsShortOfItsHorizon": "horizon-falls-short",
+    "IgnoresItsHorizon": "horizon-ignored",
+    "NeverNormalises": "not-normalised",
+    "RangeLacksReward": "range-without-reward",
+    "AddsRawReward": "reward-outside-the-range",
+    "SelectsWithoutReward": "reward-left-out-of-score",
+    "LoneAndGreedy": "no-exploration",
+    "LoneAndFlat": "lone-choice-unseen",
+    "NeverDeeperThanTwo": "tree-stops-growing",
+    "KeepsRewardsInOldView": "view-half-changed",
+    "IgnoresTruncation": "steps-after-truncation",
+    "StepsPastTheEnd": "steps-after-the-end",
+    "CopiesTheGenerator": "copies-replay-one-future",
+    "KeepsFirstOutcome": "first-outcome-frozen",
+}
+PAYS = from_sketch(Turn([0, Turn([0], rewards=[1])], rewards=[0.5, 0]))
+
+
+def first_cause(report):
+    return report.fix_first, failures(report)[report.fix_first].finding.cause_id
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CAUSES)
+def test_a_whole_check_names_the_true_cause_first(name):
+    assert first_cause(examine(NAMED[name].target)) == (NAMED[name].rule, CAUSES[name])
+
+
+@pytest.mark.parametrize("faulty", [DropsLastReward, MuZeroFromRootDown, MuZeroOneSign])
+def test_a_cause_is_found_with_no_rewards_and_no_discount_declared(faulty):
+    supports = faulty.engine.declarations()["supports"] - {"rewards", "any_scale"}
+    engine = as_adapter(faulty.engine, discount=None, supports=supports)
+    report = examine(engine, only="tree.values")
+    assert first_cause(report) == ("tree.values", CAUSES[faulty.__name__])
+
+
+class HalvesPlayouts(Alone, Planner):
+    def add_up(self, rewards):
+        return super().add_up(rewards) / 2
+
+
+def test_a_mistake_that_is_not_known_gets_no_cause():
+    report = examine(as_adapter(HalvesPlayouts), only="reward.backup")
+    assert first_cause(report) == ("reward.backup", None)
+
+
+def test_an_undeclared_horizon_is_named_with_its_declaration():
+    engine = as_adapter(KeepsWholeLines.engine, discount=None)
+    finding = failures(examine(engine, only="tree.values"))["tree.values"].finding
+    assert finding.cause_id == "playout-stops-at-a-horizon"
+    assert finding.declaration.startswith("horizon=")
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("KeepsItsDiscountToItself", "discounted by 0.6 at each level"),
+        ("KeepsWholeLines", "discounted by 0.8 from the root"),
+        ("LoneMuZero", "discounted by 0.997 at each level, without the reward that leads into"),
+        ("KeepsStateValues", "with the payoff one step later"),
+    ],
+)
+def test_the_discount_and_what_w_holds_are_inferred(name, words):
+    report = examine(NAMED[name].target, only="reward.backup", measure=True)
+    assert report.verdict == "pass"
+    assert words in report.inferred["W"]
+
+
+class HidesASteepDiscount(MoveOnly, Alone, Planner):
+    discount = 0.6
+
+
+def test_a_steep_discount_that_nothing_shows_is_a_question():
+    engine = as_adapter(HidesASteepDiscount, discount=None)
+    report = examine(engine, only="reward.*")
+    assert report.verdict == "error"
+    readings = next(result.question for result in report.rules if result.question).readings
+    assert readings[0].declaration == "discount=1"
+
+
+class HidesItsWrongProofs(LoneSolverFlips.engine):
+    def shown_proof(self, node):
+        return None
+
+
+def test_a_lone_solver_that_negates_is_named_without_its_proofs():
+    report = examine(as_adapter(HidesItsWrongProofs), only=["solo.no-flip", "move.final"])
+    assert first_cause(report) == ("solo.no-flip", "lone-solver-negates")
+
+
+def test_a_plain_engine_is_asked_nothing_for_the_rules_of_planners():
+    def search(game, state, iterations, seed):
+        assert iterations <= 4, "only the first search of the survey is due"
+        return game.actions(state)[0]
+
+    only = ["reward.*", "plan.*", "scale.*", "env.*", "solo.*"]
+    report = examine(search, only=only)
+    assert {result.status for result in report.rules} == {"skip"}
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"), [("LonePlanner", "pass"), ("TreeUndiscounted", "fail")]
+)
+def test_rewards_and_the_discount_cross_the_wire(name, verdict):
+    command = [sys.executable, str(ROOT / "tests/catalogue/served.py"), NAMED[name].target]
+    only = ["reward.backup", "reward.now-or-later", "plan.discount"]
+    assert check(command=join_command(command), only=only, jobs=1).verdict == verdict
+
+
+def test_the_watched_game_pays_and_carries_the_declared_discount():
+    game = WatchedGame(PAYS, 0.4)
+    assert (game.discount, game.reward(0, 0), solve(game).best) == (0.4, 0.5, [0])
+    assert solve(WatchedGame(PAYS)).best == [1]
+    assert as_arrays(game, 0).reward[0].tolist() == [0.5, 0]
+    with pytest.raises(ValueError, match=r"reward\(\) was given action 7"):
+        game.reward(0, 7)
+
+
+def test_a_game_that_is_cut_keeps_its_optimal_moves():
+    position = Position(from_sketch([after(5, [1, -1]), after(6, [1, -1]), 0]))
+    cut = within(position, 3)
+    facts = facts_of(cut.game)
+    assert facts.below(cut.state).height == 3
+    assert facts.best(cut.state) == facts_of(position.game).best(position.state) == (0,)
+    assert within(cut, 3) == cut
+
+
+@pytest.mark.parametrize(
+    ("declared", "words"),
+    [
+        ({"discount": 0}, "discount"),
+        ({"discount": 1.5}, "discount"),
+        ({"discount": float("nan")}, "discount"),
+        ({"horizon": 0}, "horizon"),
+        ({"horizon": 2.5}, "horizon"),
+        ({"supports": {"rewards"}, "games": ["tictactoe"]}, "suite's games only"),
+    ],
+)
+def test_a_bad_declaration_is_refused(declared, words):
+    with pytest.raises(InputError, match=words):
+        adapter(**declared)
+
+
+def test_an_own_game_with_rewards_is_refused_and_not_misjudged():
+    @adapter(game=PAYS)
+    def search(game, state, iterations, seed):
+        return 0
+
+    with pytest.raises(InputError, match="no game with rewards"):
+        examine(search)
