@@ -69,7 +69,13 @@ def test_a_failure_on_an_engines_own_board_gives_the_moves_that_lead_there():
     finding = failures(report)["tree.values"].finding
     moves = list(finding.case.searches[0].position.line)
     assert moves and f"tictactoe after the moves {moves}, with player" in finding.evidence[0]
-    assert "Your board's legal moves or results may differ" in finding.cause
+    assert finding.cause_id == "mean-off-by-one"
+
+
+def test_unexplained_totals_on_an_engines_own_board_may_be_the_boards_fault():
+    report = examine(target_of(NAMED["PenalisesSiblings"]), only="tree.values")
+    cause = failures(report)["tree.values"].finding.cause
+    assert "Your board's legal moves or results may differ" in cause
 
 
 def test_lopsided_playouts_are_seen_on_an_engines_own_board():

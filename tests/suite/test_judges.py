@@ -44,7 +44,7 @@ def test_a_missed_backup_shows_without_an_oracle():
 
 def test_a_total_beyond_its_visits_shows_without_an_oracle():
     failure = failure_of(tree.values, [opening(2, Node(0, 2, 4, []))])
-    assert (failure.misfits[0].least, failure.misfits[0].greatest) == (-2, 2)
+    assert failure.summary.endswith("W must be between -2 and 2")
 
 
 def test_an_illegal_child_shows_without_a_table():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from mctscheck.diagnose.phases import Phase
 from mctscheck.observe.failures import Symptom
 from mctscheck.observe.trees import ObservedNode
 
@@ -15,6 +16,8 @@ class Cause(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rules: tuple[str, ...]
     text: str
     symptom: str | None = None
+    phase: Phase = "other"
+    """Where in the search the mistake lies, if that is known."""
     declaration: str | None = None
     """What to declare if the engine is meant to be like this."""
     habit: str | None = None
@@ -28,10 +31,18 @@ class Diagnosis(NamedTuple):
     """What in the evidence points to it."""
     node: ObservedNode | None = None
     """Where the mistake shows best, if that is not where the rule was broken."""
-    decisive: bool = False
-    """The evidence is so specific that this failure explains others, rather than the reverse."""
+    fitted: bool = False
+    """The cause is a `Mistake` that was found in the engine, so it follows from no other."""
     declaration: str | None = None
     """As a cause's, where the evidence decides it."""
+
+
+class Mistake(NamedTuple):
+    """What reproduces all that the engine did in one phase."""
+
+    causes: tuple[str, ...]
+    """Their ids. There are several where the evidence cannot tell them apart."""
+    observed: tuple[str, ...]
 
 
 @cache

@@ -1,36 +1,33 @@
-"""The one place in which a failure is given its cause."""
+"""The cause that one failure shows by itself. A mistake that fits the whole engine overrules it."""
 
 from mctscheck.cases import Position
-from mctscheck.diagnose import moves, planners, returns, selection, totals
+from mctscheck.diagnose import moves, planners, returns, selection
 from mctscheck.diagnose.causes import Diagnosis, cause_of_symptom
 from mctscheck.observe.failures import Failure, Symptom
 from mctscheck.observe.trials import WrongMove
+from mctscheck.probes.facts import facts_of
 from mctscheck.rules.scale import WrongRange
 from mctscheck.rules.select import UnexplainedChoices
 from mctscheck.rules.tree import WrongTotals
 
+_BEYOND_A_SMALL_TREE = 10
+
 
 def diagnose(failure: Failure) -> Diagnosis:
-    assert failure.rule
-    usual = Diagnosis(cause_of_symptom(failure.rule, failure.symptom))
-    if failure.symptom is not Symptom.PLAIN:
-        return usual
+    rule = failure.rule
+    assert rule
+    usual = cause_of_symptom(rule, failure.symptom)
     match failure:
-        case WrongMove():
-            told = planners.wrong_proof(failure.misses) or moves.explain(
-                failure.rule, failure.misses
-            )
-            return told or planners.explain(failure.rule, failure.misses) or usual
+        case WrongMove(symptom=Symptom.PLAIN, misses=misses):
+            told = planners.wrong_proof(misses) or moves.never_tried(misses)
+            return told or planners.explain(rule, misses) or moves.explain(rule, misses, usual)
         case Failure(rule="play.strength", position=Position() as position):
-            return moves.explain_weak_play(position)
-        case WrongTotals(rule="tree.values"):
-            return returns.explain(failure) or totals.explain(failure)
-        case WrongTotals(rule="reward.backup"):
-            return returns.explain(failure) or Diagnosis(None)
+            far = facts_of(position.game).below(position.state).height > _BEYOND_A_SMALL_TREE
+            return Diagnosis("leaf-values-mislead" if far else "slow-to-refute")
+        case WrongTotals(rule="tree.values" | "reward.backup"):
+            return returns.explain(failure) or Diagnosis(usual)
         case WrongRange(mistakes=mistakes):
             return Diagnosis(mistakes[0] if len(mistakes) == 1 else None)
-        case WrongTotals(rule="evaluator.view"):
-            return usual._replace(decisive=True)
         case UnexplainedChoices():
             return selection.explain(failure)
-    return usual
+    return Diagnosis(usual)

@@ -1,49 +1,47 @@
-"""Which failure is the root cause, and which merely follow from it."""
+"""Which failures are root causes, and which can follow from one."""
 
 from collections.abc import Mapping
 
-from mctscheck.diagnose.causes import Diagnosis
+from mctscheck.diagnose.causes import Diagnosis, causes
+from mctscheck.diagnose.phases import Phase, can_break, phase_of
 from mctscheck_spec.rules import RULES
 
-# Each of these, when broken, can break all that come after it; the reverse is rare. A rule with
-# "!" takes that earlier place only if its diagnosis is decisive.
-_CORE = (
+# A search that breaks one of these leaves no evidence that a mistake could be fitted to.
+_SPOILING = (
     "replay.isolated",
     "rollout.restores",
     "rollout.legal",
     "tree.shape",
     "move.legal",
     "engine.answers",
+)
+# Each of these, when broken, can break those after it; the reverse is rare.
+_CORE = (
+    *_SPOILING,
     "parallel.settled",
     "tree.counts",
     "budget.iterations",
     "plan.horizon",
     "plan.discount",
-    "reward.backup!",
-    "play.draw!",
-    "tree.values!",
-    "evaluator.view!",
     "tree.values",
     "reward.backup",
     "backup.path",
     "solver.values",
-    "solo.no-flip!",
     "solver.move",
     "parallel.spread",
+    "noise.root",
     "select.untried-first",
-    "play.opponent!",
     "scale.range",
     "select.formula",
     "select.puct",
     "move.final",
+    "evaluator.view",
     "play.win",
-    "play.explore!",
     "play.opponent",
     "play.lookahead",
     "play.explore",
     "play.draw",
     "play.converge",
-    "solo.explore!",
     "solo.no-flip",
     "solo.lookahead",
     "solo.explore",
@@ -86,31 +84,34 @@ _FAMILIES = (
 )
 
 
-def may_explain(rule: str, other: str) -> bool:
-    """Whether a break of `rule` can be why `other` is broken."""
-    return rule in _CORE or any(rule in family and other in family for family in _FAMILIES)
-
-
 def root_causes_first(failures: Mapping[str, Diagnosis]) -> dict[str, str | None]:
-    """Each failed rule, the likeliest root cause first, with the rule that it follows from."""
-    decisive = {rule for rule, diagnosis in failures.items() if diagnosis.decisive}
-    missed_win = failures["play.win"].cause if "play.win" in failures else "win-as-draw"
-    # An engine that prefers a loss to a win has more wrong with it than its draws.
-    if missed_win != "win-as-draw":
-        decisive.discard("play.draw")
-    # An engine that only counts on its opponent's help still takes a win in one.
-    if missed_win in ("sign-or-final-move", "wrong-in-second-seat"):
-        decisive.discard("play.opponent")
-    places = {*failures, *(f"{rule}!" for rule in decisive)}
-    core = [place.removesuffix("!") for place in _CORE if place in places]
-    families = [[rule for rule in family if rule in failures] for family in _FAMILIES]
-    of_game = families[0]
-    ranked = [*of_game, *core, *(rule for family in families for rule in family)]
-    ranked += sorted(
-        filter(failures.__contains__, RULES), key=lambda r: (RULES[r].level, r not in _SELDOM_MEANT)
-    )
-    heads = {rule: family[0] for family in families for rule in family}
-    if core:
-        musts = (rule for rule in failures if RULES[rule].level == "must" and rule not in of_game)
-        heads |= dict.fromkeys(musts, core[0])
-    return {rule: heads[rule] if heads.get(rule, rule) != rule else None for rule in ranked}
+    """Each failed rule, the likeliest root cause first, with the rule that it can follow from."""
+    families = [rule for family in _FAMILIES for rule in family]
+    usual = [*_FAMILIES[0], *_CORE, *families]
+    usual += sorted(RULES, key=lambda rule: (RULES[rule].level, rule not in _SELDOM_MEANT))
+
+    def place(rule: str) -> tuple[bool, bool, int]:
+        leads = rule in (*_FAMILIES[0], *_SPOILING)
+        return not leads, not (leads or failures[rule].fitted), usual.index(rule)
+
+    follows: dict[str, str | None] = {}
+    for rule in sorted(failures, key=place):
+        heads = [head for head, earlier in follows.items() if earlier is None]
+        explaining = (head for head in heads if can_explain(head, failures[head], rule))
+        if failures[rule].fitted:
+            explaining = (head for head in heads if failures[head].cause == failures[rule].cause)
+        follows[rule] = next(explaining, None)
+    return follows
+
+
+def can_explain(broken: str, diagnosis: Diagnosis, rule: str) -> bool:
+    """Whether what is wrong under the rule `broken` can break `rule` too."""
+    if any(broken in family and rule in family for family in _FAMILIES):
+        return True
+    musts = RULES[broken].level == RULES[rule].level == "must"
+    return musts and can_break(_phase(broken, diagnosis), rule)
+
+
+def _phase(rule: str, diagnosis: Diagnosis) -> Phase:
+    fitted = causes()[diagnosis.cause].phase if diagnosis.fitted and diagnosis.cause else "other"
+    return phase_of(rule) if fitted == "other" else fitted

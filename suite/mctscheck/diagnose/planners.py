@@ -30,7 +30,7 @@ def wrong_proof(misses: Misses) -> Diagnosis | None:
         f"The search stopped at N={root.n:g}, where a solver that negates each child's value has "
         "just proven the root."
     )
-    return Diagnosis("lone-solver-negates", (seen,), decisive=True)
+    return Diagnosis("lone-solver-negates", (seen,), fitted=True)
 
 
 def _proven(root: ObservedNode, sign: int) -> float | None:
@@ -53,7 +53,7 @@ def _by_depth(rule: str, misses: Misses) -> Diagnosis | None:
         if best.n > len(best.actions) if best else len(misses.answers) == misses.trials:
             return Diagnosis(None)
         seen = (f"The optimal move got {best.n:,.0f} of the visits.",) if best else ()
-        return Diagnosis("no-exploration", seen, decisive=True)
+        return Diagnosis("no-exploration", seen)
     if rule == "solo.deepens" and root and any(child.children for child in root.visited):
         depth = max(len(node.path) for node in root.walk() if node.n > 0)
         if depth < root.facts.below(root.state).height:

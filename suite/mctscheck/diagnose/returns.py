@@ -153,7 +153,7 @@ def explain(failure: WrongTotals) -> Diagnosis | None:
         if len(found) == 1:
             nodes = sum(node.n > 0 for root in among for node in root.walk()[1:])
             seen = f"A backup with this mistake gives all {nodes:,} totals of {len(among)} trees."
-            return Diagnosis(found[0], (seen,), decisive=True)
+            return Diagnosis(found[0], (seen,), fitted=True)
     return None
 
 

@@ -1,22 +1,43 @@
 """Why the expected formula does not explain an engine's choices: what does."""
 
-from mctscheck.diagnose.causes import Diagnosis, causes
+from mctscheck.diagnose.causes import Diagnosis, Mistake
+from mctscheck.infer.selection import Recognised
+from mctscheck.infer.subject import Subject
 from mctscheck.rules.select import UnexplainedChoices
 
+# Twice as far out as the sound engines that the play rules were calibrated on.
+_SMALLEST_C, _LARGEST_C = 0.35, {"uct": 8, "puct": 20}
 _OTHER = 'selection="other", if you mean it to follow a formula of its own'
 
 
+def fit_selection(subject: Subject) -> Mistake | None:
+    if not subject.habits.shows_tree or subject.declared.selection == "other":
+        return None
+    _, design, found = subject.design.selection
+    if not found:
+        return design and _extreme_c(design)
+    seen = [f"W is kept in {kept}." for kept in subject.habits.conventions[:1]]
+    seen += ["The cause below reproduces every choice in the trees, also on further games."]
+    return Mistake(found, tuple(seen))
+
+
+def _extreme_c(design: Recognised) -> Mistake | None:
+    seen = (f"The choices follow {design.describe(1)}, for values on -1..1.",)
+    if design.formula.notes or not (design.fit.floor or design.fit.ceiling):
+        return None
+    if design.fit.least > _LARGEST_C[design.formula.family]:
+        return Mistake(("c-too-large",), seen)
+    return Mistake(("no-exploration",), seen) if design.fit.greatest < _SMALLEST_C else None
+
+
 def explain(failure: UnexplainedChoices) -> Diagnosis:
+    """A mistake that reproduces the choices is named by `fit_selection`."""
     _, design, mistakes = failure.selection
-    # A helpful opponent in both seats also fits "both play for the first seat" in one of them.
-    if len(mistakes) == 1 or "cooperative-opponent" in mistakes:
-        return Diagnosis(mistakes[0], declaration=_OTHER)
     if mistakes:
-        tied = (f"This would reproduce every choice: {causes()[name].text}" for name in mistakes)
-        return Diagnosis(None, tuple(tied), declaration=_OTHER)
+        return Diagnosis("somewhere-in-selection", declaration=_OTHER)
     if design is None:
         batches = 'supports={"parallel"}, if it has several leaves in flight'
-        return Diagnosis(None, declaration=f"{_OTHER}; or {batches}")
+        return Diagnosis("somewhere-in-selection", declaration=f"{_OTHER}; or {batches}")
     seen = (f"The choices follow {design.describe(1)}, for values on -1..1.",)
     if design.formula.family != failure.family:
         meant = f'selection="{design.formula.family}", if that is what you meant'

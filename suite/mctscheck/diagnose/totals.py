@@ -1,47 +1,320 @@
-"""Why no view and scale accounts for every W."""
+"""Fitting W: which known mistake in the playout or the backup gives every total that was seen.
 
-from math import isclose
+A node's own visits say how many iterations ended there, and the game says what each of those can
+have scored. So a `Backup` bounds every W, and on most probes it fixes them.
+"""
 
-from mctscheck.diagnose.causes import Diagnosis
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import product
+from math import isfinite
+from typing import Any, Literal, NamedTuple
+
+from mctscheck.diagnose.causes import Mistake
+from mctscheck.infer.conventions import SUMS, Convention, nearest, tolerance, with_totals
 from mctscheck.observe.trees import ObservedNode
-from mctscheck.rules.tree import WrongTotals
+from mctscheck_spec.table import Table
 
-_ROUNDING = 1e-6
-
-
-def explain(failure: WrongTotals) -> Diagnosis:
-    # A wrong W at the end of the game involves neither playouts nor an evaluator.
-    return Diagnosis(_cause(failure), decisive=failure.ends_fit is False)
+_TELLING_VISITS = 8
+_AS_GOOD = 0.1
 
 
-def _cause(failure: WrongTotals) -> str | None:
-    """Read the mistake from the nodes whose W the game fixes exactly."""
-    misfits, draw = failure.misfits, 0.0 if failure.convention.scale == "-1..1" else 0.5
-    exact = [
-        ((m.node.w or 0) / m.node.n - draw, m.least / m.node.n - draw)
-        for m in misfits
-        if m.least == m.greatest and m.node.n > 0 and not m.node.visited
-    ]
-    if not exact:
-        if all(_takes_children(m.node, 1) for m in misfits):
-            return "never-negated"
-        if draw and all(_takes_children(m.node, -1) for m in misfits):
-            return "negated-on-unit-scale"
-        return "not-a-sum"
-    if all(due == 0 for _, due in exact):
-        return "draw-not-halfway"
-    if all(isclose(kept, -due) for kept, due in exact):
-        return "outcome-in-wrong-view"
-    if all(kept * due > due * due > 0 for kept, due in exact):
-        return "several-outcomes-a-visit"
-    if failure.ends_fit:
-        return "lost-above-the-end"
-    if all(0 <= kept * due < due * due for kept, due in exact):
-        return "fewer-outcomes-than-visits"
+class Sample(NamedTuple):
+    """One iteration's outcome, on its way up from `leaf`."""
+
+    convention: Convention
+    leaf: ObservedNode
+    payoff: float
+    """For player +1."""
+    ender: int
+    """Who would move next where the playout ended."""
+
+    @property
+    def seat(self) -> int:
+        return self.leaf.tree.root.mover
+
+    def kept(self, node: ObservedNode, payoff: float | None = None) -> float:
+        """What a sound backup adds to `node`, as the engine keeps W."""
+        value = (self.payoff if payoff is None else payoff) * self.convention.owner(node)
+        return value if self.convention.scale == "-1..1" else (value + 1) / 2
+
+
+Gain = Callable[[Sample, ObservedNode], float]
+Ends = frozenset[tuple[float, int]]
+"""Payoffs, each with its `ender`."""
+
+
+class Backup(NamedTuple):
+    cause: str
+    gain: Gain = Sample.kept
+    at_ends: bool = True
+    at_other_leaves: bool = True
+    """Where the mistake is made. Elsewhere the gain is the sound one."""
+    start: Callable[[ObservedNode], ObservedNode] = lambda leaf: leaf
+    """The node from which a leaf's playout starts."""
+    payoffs: Callable[[float], tuple[float, ...]] = lambda payoff: (payoff,)
+    """The extremes of what a payoff can be taken for."""
+    keep: Callable[[ObservedNode, float, float], float] = lambda _, total, __: total
+    """W, from the sum of the gains and from a single one."""
+
+    def is_wrong_at(self, leaf: ObservedNode) -> bool:
+        return self.at_other_leaves if leaf.actions else self.at_ends
+
+
+Scored = Literal["its leaves", "other states", "too few", "unseen"]
+"""The states whose results the engine was seen to ask the game for."""
+
+
+def fit_totals(roots: Sequence[ObservedNode], scored: Scored, *, batches: bool) -> Mistake | None:
+    """`roots` are trees whose W no sound convention explains, the smallest first."""
+    if not all(isfinite(node.w or 0) or not node.n for node in with_totals(roots)):
+        return None
+    for backups in _by_boldness(roots, scored, batches):
+        fitting = [
+            (backup, convention)
+            for backup, convention in product(backups, SUMS)
+            if all(_reproduces(backup, convention, root) for root in roots)
+        ]
+        if fitting:
+            # Wrong ends in one view look like wrong playouts in the other. The choices tell which.
+            followed = {c: _followed(c, roots) for c in {c for _, c in fitting}}
+            best = [
+                pair for pair in fitting if followed[pair[1]] >= max(followed.values()) - _AS_GOOD
+            ]
+            convention, misfits = nearest(with_totals(roots), [best[0][1]])
+            seen = [f"With W in {convention}, {misfits[0]}."] if misfits else []
+            seen += [f"The cause below reproduces every W of {len(roots)} trees."]
+            return Mistake(tuple(dict.fromkeys(backup.cause for backup, _ in best)), tuple(seen))
     return None
 
 
-def _takes_children(node: ObservedNode, sign: int) -> bool:
-    """Whether its W is its children's times `sign`, but for its own samples."""
-    passed_up = sum(child.w or 0 for child in node.visited)
-    return bool(node.visited) and abs((node.w or 0) - sign * passed_up) <= node.own + _ROUNDING
+def _by_boldness(
+    roots: Sequence[ObservedNode], scored: Scored, batches: bool
+) -> Iterator[list[Backup]]:
+    """A mistake that predicts more is tried before one that would also allow what it predicts."""
+    tips = [node for node in with_totals(roots) if node.n and not node.visited]
+    largest = max((abs(node.w or 0) / node.n for node in tips), default=0)
+    # Where the bounds allow a sound backup too, they say nothing for a mistake.
+    if not any(all(_within_bounds(Backup(""), each, root) for root in roots) for each in SUMS):
+        yield [*_views(), *_draws(), *_PATHS, *_SUMS, *_factors(largest)]
+    if scored in ("other states", "unseen"):
+        yield [Backup("playout-from-parent", start=lambda leaf: leaf.parent or leaf)]
+        yield [Backup("playout-from-root", start=lambda leaf: leaf.tree.root)]
+    if scored in ("its leaves", "unseen"):
+        yield [Backup("outcome-of-another-leaf", start=lambda leaf: leaf.tree.root)]
+    if batches or scored == "too few":
+        return  # A virtual loss, or a result that was not asked for, can spoil any leaf.
+    few = [node for node in tips if node.n < _TELLING_VISITS]
+    if any(convention.fits(few) for convention in SUMS):
+        return  # A wrong value shows at once, so this goes wrong only as the totals grow.
+    anything = (-2 * largest - 1, 2 * largest + 1)
+    yield [Backup("draw-not-halfway", payoffs=lambda payoff: (payoff,) if payoff else anything)]
+    yield [
+        Backup("leaf-value-wrong", at_ends=False, payoffs=lambda _: anything),
+        Backup("end-value-wrong", at_other_leaves=False, payoffs=lambda _: anything),
+    ]
+
+
+def _signed(sign: Callable[[Sample], int], factor: int) -> Gain:
+    return lambda sample, node: sample.kept(node, sample.payoff * sign(sample) * factor)
+
+
+def _views() -> Iterator[Backup]:
+    """The outcome is taken for the wrong player. Each sign is tried both ways round."""
+    signs: dict[str, Callable[[Sample], int]] = {
+        "none": lambda _: 1,
+        "leaf": lambda sample: sample.leaf.mover,
+        "seat": lambda sample: sample.seat,
+        "depth": lambda sample: sample.leaf.mover * sample.seat,
+    }
+    for (name, sign), factor in product(signs.items(), (1, -1)):
+        gain = _signed(sign, factor)
+        if (name, factor) != ("none", 1):
+            yield Backup("leaf-value-in-wrong-view", gain, at_ends=False)
+            yield Backup("end-in-wrong-view", gain, at_other_leaves=False)
+    for factor in (1, -1):
+        yield Backup("never-negated", partial(_as_at_the_leaf, _signed(signs["none"], factor)))
+        for name in ("leaf", "depth"):
+            yield Backup("negated-from-fixed-view", _if_alternating(_signed(signs[name], factor)))
+        yield Backup("wrong-in-one-seat", _if_alternating(_signed(signs["seat"], factor)))
+        by_ender = (
+            _signed(lambda s: s.ender * s.leaf.mover, factor),
+            _signed(lambda s: s.ender, factor),
+            _signed(lambda s: s.ender * s.seat, factor),
+        )
+        yield from (Backup("outcome-for-last-mover", gain) for gain in by_ender)
+        yield Backup("last-mover-wins", partial(_by_last_mover, factor))
+    yield Backup("outcome-negated", _signed(signs["none"], -1))
+    yield Backup("sign-of-outcome-lost", lambda s, node: s.kept(node, abs(s.payoff) * s.seat))
+    yield Backup("sign-of-outcome-lost", lambda s, node: abs(s.kept(node)))
+
+
+def _alternates(sample: Sample) -> bool:
+    return sample.convention.view.startswith("the player")
+
+
+def _if_alternating(gain: Gain) -> Gain:
+    """With W in one fixed view, the same sign is another mistake, or none."""
+    return lambda sample, node: gain(sample, node) if _alternates(sample) else float("nan")
+
+
+def _as_at_the_leaf(gain: Gain, sample: Sample, _: ObservedNode) -> float:
+    return gain(sample, sample.leaf)
+
+
+def _by_last_mover(factor: int, sample: Sample, node: ObservedNode) -> float:
+    return sample.kept(node, factor * sample.ender * abs(sample.payoff))
+
+
+def _chooser(node: ObservedNode) -> int:
+    return node.parent.mover if node.parent else 0
+
+
+def _draws() -> Iterator[Backup]:
+    def won_by(winner: Callable[[Sample, ObservedNode], int], factor: int) -> Gain:
+        return lambda s, node: s.kept(node, s.payoff or factor * winner(s, node))
+
+    for cause, factor in (("draw-as-win", 1), ("draw-as-loss", -1)):
+        yield Backup(cause, won_by(lambda s, _: s.seat, factor))
+        yield Backup(cause, won_by(lambda _, node: _chooser(node), factor))
+        yield Backup("draw-to-one-side", won_by(lambda *_: 1, factor))
+        yield Backup("draw-to-one-side", won_by(lambda s, _: s.leaf.mover, factor))
+        yield Backup("draw-to-one-side", won_by(lambda s, _: s.ender, factor))
+
+
+def _plies_up(sample: Sample, node: ObservedNode) -> int:
+    return len(sample.leaf.path) - len(node.path)
+
+
+def _stepping(flip: Callable[[float], float]) -> Gain:
+    """The leaf's value goes through `flip` at each level."""
+
+    def gain(sample: Sample, node: ObservedNode) -> float:
+        value = sample.kept(sample.leaf)
+        return flip(value) if _plies_up(sample, node) % 2 else value
+
+    return gain
+
+
+def _flipped_once(sample: Sample, node: ObservedNode) -> float:
+    return sample.kept(node if node is sample.leaf else sample.leaf.parent or node)
+
+
+def _only(reaches: Callable[[int, int], bool]) -> Gain:
+    return lambda s, node: s.kept(node) * reaches(_plies_up(s, node), len(node.path))
+
+
+_PATHS = (
+    Backup("flipped-on-other-scale", _stepping(lambda value: -value)),
+    Backup("flipped-on-other-scale", _stepping(lambda value: 1 - value)),
+    Backup("flipped-only-once", _flipped_once),
+    Backup("outcome-at-leaf-only", _only(lambda up, _: up == 0)),
+    Backup("outcome-skips-leaf", _only(lambda up, _: up > 0)),
+    Backup("outcome-at-every-other-level", _only(lambda _, depth: depth % 2 == 0)),
+    Backup("outcome-at-every-other-level", _only(lambda _, depth: depth % 2 == 1)),
+    Backup("outcome-at-every-other-level", _only(lambda up, _: up % 2 == 0)),
+    Backup("outcome-never-added", lambda *_: 0.0),
+    Backup("leaf-value-dropped", lambda s, node: s.kept(node, 0), at_ends=False),
+    Backup("end-scored-as-draw", lambda s, node: s.kept(node, 0), at_other_leaves=False),
+)
+_SUMS = (
+    Backup("total-overwritten-or-mean", keep=lambda _, __, one: one),
+    Backup("mean-off-by-one", keep=lambda node, total, _: total * node.n / (node.n + 1)),
+    Backup("total-times-visits", keep=lambda node, total, _: total * node.n),
+    Backup("total-starts-at-one", keep=lambda _, total, __: total + 1),
+    Backup("ends-scored-once", lambda s, n: s.kept(n, s.payoff / s.leaf.n), at_other_leaves=False),
+)
+
+
+def _factors(largest: float) -> Iterator[Backup]:
+    if largest > 1 + tolerance(1):
+        scaled: Gain = lambda sample, node: sample.kept(node) * largest  # noqa: E731
+        yield Backup("several-outcomes-a-visit", scaled)
+        yield Backup("several-outcomes-a-visit", scaled, at_ends=False)
+
+
+def _reproduces(backup: Backup, convention: Convention, root: ObservedNode) -> bool:
+    sound = Backup("")
+    only_leaves_are_wrong = (backup.gain, backup.keep) == (sound.gain, sound.keep)
+    return _within_bounds(backup, convention, root) and (
+        not only_leaves_are_wrong or all(_adds_up(backup, convention, n) for n in root.walk()[1:])
+    )
+
+
+def _adds_up(backup: Backup, convention: Convention, node: ObservedNode) -> bool:
+    """Whether W is the children's, and a possible outcome for each of the node's own visits."""
+    if not node.visited or (total := convention.total(node)) is None:
+        return True
+    own = total - sum(convention.total(child) or 0 for child in node.visited)
+    payoffs = [sample.payoff for sample in _samples(backup, convention, node)]
+    slack = 2 * tolerance(node.n)
+    return node.own * min(payoffs) - slack <= own <= node.own * max(payoffs) + slack
+
+
+def _samples(backup: Backup, convention: Convention, leaf: ObservedNode) -> list[Sample]:
+    """The extremes of what an iteration that ends at `leaf` can score."""
+    if not backup.is_wrong_at(leaf):
+        backup = Backup("")
+    return [
+        Sample(convention, leaf, payoff, ender)
+        for end, ender in _ends(backup.start(leaf))
+        for payoff in backup.payoffs(end)
+    ]
+
+
+def _within_bounds(backup: Backup, convention: Convention, root: ObservedNode) -> bool:
+    """Sums the least and the greatest gain of each iteration, and keeps the extreme single ones."""
+    bounds = {node: [0.0, 0.0, float("inf"), -float("inf")] for node in root.walk()[1:] if node.n}
+    for leaf in reversed(bounds):
+        if leaf.own > 0:
+            gain = backup.gain if backup.is_wrong_at(leaf) else Sample.kept
+            samples = _samples(backup, convention, leaf)
+            node: ObservedNode | None = leaf
+            while node and node in bounds:
+                gains = [gain(each, node) for each in samples]
+                low, high, least, greatest = bounds[node]
+                low, high = low + leaf.own * min(gains), high + leaf.own * max(gains)
+                bounds[node] = [low, high, min(least, *gains), max(greatest, *gains)]
+                node = node.parent
+        low, high, least, greatest = bounds[leaf]
+        slack = tolerance(leaf.n)
+        low, high = backup.keep(leaf, low, least), backup.keep(leaf, high, greatest)
+        if leaf.w is not None and not low - slack <= leaf.w <= high + slack:
+            return False
+    return True
+
+
+def _ends(node: ObservedNode) -> Ends:
+    game = node.facts.game
+    if not node.actions:
+        return frozenset({(game.payoff(node.state), node.mover)})
+    if isinstance(game, Table):
+        return _ends_below(game)[node.state]
+    least, greatest, _, _ = node.facts.below(node.state)
+    return frozenset(product({least, greatest, *[0.0] * (least < 0 < greatest)}, (1, -1)))
+
+
+@lru_cache(maxsize=256)
+def _ends_below(table: Table) -> dict[Any, Ends]:
+    """The suite's usual estimate is the mean of these, so they bound that too."""
+    below: dict[int, Ends] = {}
+    for state in table.bottom_up:
+        row = table.states[state]
+        ends = frozenset().union(*(below[successor] for successor in row.successors))
+        if row.payoff is not None:
+            ends = frozenset({(row.payoff, row.player)})
+        below[state] = ends
+    return below
+
+
+def _followed(convention: Convention, roots: Sequence[ObservedNode]) -> float:
+    """How often the most visited child is also the best one, if W is read in this view."""
+    agreements = []
+    for node in (node for root in roots for node in root.walk()):
+        if node.n >= _TELLING_VISITS and node.mover and len(node.visited) > 1:
+            means = {c: node.mover * (convention.total(c) or 0) / c.n for c in node.visited}
+            if max(means.values()) - min(means.values()) > _AS_GOOD:
+                agreements.append(
+                    max(means, key=lambda c: c.n) is max(means, key=means.__getitem__)
+                )
+    return sum(agreements) / max(len(agreements), 1)

@@ -219,7 +219,13 @@ _MISTAKEN_VALUES: dict[str, Part] = {
     "both-play-for-first-seat": lambda choice, arm, _: arm.mean * choice.node.mover,
     "first-seat-cooperates": _helped(lambda choice: choice.node.mover == 1),
     "second-seat-cooperates": _helped(lambda choice: choice.node.mover == -1),
-    "later-replies-cooperate": _helped(lambda choice: len(choice.node.path) > 1),
+    "cooperative-below-first-reply": _helped(lambda choice: len(choice.node.path) > 1),
+    "both-play-for-second-seat": lambda choice, arm, _: -arm.mean * choice.node.mover,
+    "wrong-in-one-seat": lambda choice, arm, _: arm.mean * choice.node.tree.root.mover,
+    "own-moves-minimised": lambda c, arm, _: (
+        arm.mean * (1 if _opposed(c) or not c.node.parent else -1)
+    ),
+    "values-ignored": lambda *_: 0.0,
     "mean-over-parent": lambda _, arm, parent: arm.mean * arm.visits / parent,
     "total-for-mean": lambda _, arm, __: arm.mean * arm.visits,
     "mean-rounded-down": _floored,
@@ -234,12 +240,19 @@ _MISTAKEN_BONUSES: dict[Family, dict[str, Part]] = {
         "log-of-child": lambda choice, arm, n: _uct(
             choice, arm, arm.visits + _is_latest(choice, n)
         ),
+        "counts-swapped": lambda choice, arm, n: sqrt(log(arm.visits + _is_latest(choice, n)) / n),
+        "log-of-quotient": lambda _, arm, parent: sqrt(max(0, log(parent / arm.visits))),
+        "bonus-times-visits": lambda _, arm, parent: sqrt(log(parent) * arm.visits),
         "no-logarithm": lambda _, arm, parent: sqrt(parent / arm.visits),
         "no-square-root": lambda _, arm, parent: log(parent) / arm.visits,
         "root-ends-early": lambda _, arm, parent: sqrt(log(parent)) / arm.visits,
     },
     "puct": {
         "count-of-root": _at_the_root(_puct),
+        "greedy-choices": lambda *_: 0.0,
+        "bonus-subtracted": lambda choice, arm, parent: -_puct(choice, arm, parent),
+        "bonus-never-shrinks": lambda _, arm, parent: arm.prior * sqrt(parent),
+        "sign-covers-bonus": lambda c, arm, n: _puct(c, arm, n) * (-1 if _opposed(c) else 1),
         "root-over-quotient": lambda _, arm, parent: arm.prior * sqrt(parent / (1 + arm.visits)),
         "root-dropped": lambda _, arm, parent: arm.prior * parent / (1 + arm.visits),
         "root-over-prior": lambda _, arm, parent: sqrt(arm.prior * parent) / (1 + arm.visits),
@@ -257,4 +270,7 @@ def mistakes(family: Family) -> Iterator[tuple[str, Formula]]:
         bases += [bases[0]._replace(growth=_USUAL_GROWTH, scaled_by=s) for s in (None, "own_views")]
     for base in bases:
         yield from ((cause, base._replace(value=part)) for cause, part in _MISTAKEN_VALUES.items())
-        yield from ((c, base._replace(bonus=part)) for c, part in _MISTAKEN_BONUSES[family].items())
+        bonuses = _MISTAKEN_BONUSES[family]
+        lowest = base._replace(value=_signed(-1, -1), bonus=bonuses["bonus-subtracted"])
+        yield "lowest-score-chosen", lowest
+        yield from ((c, base._replace(bonus=part)) for c, part in bonuses.items())

@@ -80,21 +80,22 @@ def recognise(
     declared: Family | None,
     claim: Claim,
 ) -> Selection:
-    """`fresh` gives choices from other games. It is called only to confirm a mistake."""
+    """`fresh` gives choices from other games. It is called only if no expected design fits."""
     families = (declared,) if declared else FAMILIES
     if design := sound_design(choices, families, claim):
         return Selection(design.formula.family, design)
-    design = sound_design(choices, FAMILIES, claim._replace(c=None))
-    # Where a design fits with another c, only a mistake that has the declared c says more.
-    terms = claim if design else claim._replace(c=None)
-    suspects = [
+    # A design that was not the declared one must hold on the fresh games, as a mistake must.
+    everything, loose = [*choices, *fresh()], claim._replace(c=None)
+    design = sound_design(everything, FAMILIES, loose)
+    # Where the same design fits with another c, only a mistake that has the declared c says more.
+    terms = claim if design and claim.c else loose
+    confirmed = [
         (cause, formula)
         for family in families
         for cause, formula in mistakes(family)
-        if (claim.c or not design) and terms.allows(formula, fit(choices, formula))
+        if terms.allows(formula, fit(everything, formula))
+        if claim.c or not design or design.formula.notes or design.formula.family != family
     ]
-    everything = [*choices, *fresh()] if suspects else []
-    confirmed = [(cause, f) for cause, f in suspects if terms.allows(f, fit(everything, f))]
     formulas = [formula for _, formula in confirmed] + ([design.formula] if design else [])
     family = declared or next((formula.family for formula in formulas), None)
     return Selection(family, design, tuple(dict.fromkeys(cause for cause, _ in confirmed)))

@@ -23,6 +23,7 @@ class Symptom(Enum):
     # In a call of the engine.
     EXCEPTION = auto()
     ARITHMETIC_ON_ZERO = auto()
+    CHOICE_AMONG_NONE = auto()
     EXCEPTION_BELOW_AN_END = auto()
     """A finished game was given to the evaluator, and no payoff was ever asked for."""
     RECURSION_LIMIT = auto()
@@ -55,6 +56,8 @@ class Symptom(Enum):
     PLAYOUTS_IGNORE_ODDS = auto()
     OUTCOME_DRAWN_ONCE = auto()
     PAST_THE_HORIZON = auto()
+    OUTCOMES_EVEN = auto()
+    ONE_OUTCOME_ONLY = auto()
     ONLY_WITH_ILLEGAL_PRIORS = auto()
     NOISE_BELOW_THE_ROOT = auto()
     OVER_BUDGET_IN_PARALLEL = auto()

@@ -1,5 +1,6 @@
 """Every call of an engine goes through the harness, which limits it and vets what comes back."""
 
+import re
 import time
 from bdb import BdbQuit
 from collections import Counter
@@ -29,6 +30,7 @@ from mctscheck_spec.table import Table
 # wire, which can quote it, and not as a hang.
 _GRACE = 0.4
 _USUAL_HEIGHT = 100
+_NOTHING_TO_CHOOSE = re.compile("empty (sequence|list|range)|argument is empty")
 _NO_LOGARITHM = ("math domain error", "expected a positive input")
 
 
@@ -121,6 +123,8 @@ def _crash(error: BaseException, game: Watch) -> RuleBroken:
         )
     on_zero = isinstance(error, ZeroDivisionError) or str(error).startswith(_NO_LOGARITHM)
     symptom = Symptom.ARITHMETIC_ON_ZERO if on_zero else Symptom.EXCEPTION
+    if _NOTHING_TO_CHOOSE.search(str(error)):
+        symptom = Symptom.CHOICE_AMONG_NONE
     if game.estimated_an_end and not game.paid:
         symptom = Symptom.EXCEPTION_BELOW_AN_END
     return broken(f"the engine raised {headline(error)}", symptom, details=where_raised(error))

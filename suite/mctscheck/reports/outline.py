@@ -173,7 +173,7 @@ class Outline:
     def followers_lead(self, cause: RuleResult) -> str:
         number = len(self.followers(cause))
         verb = "fails" if number == 1 else "fail"
-        return f"{counted(number, 'more rule')} {verb}, probably for the same reason"
+        return f"{counted(number, 'more rule')} {verb}, which this fault alone can explain"
 
     @property
     def skips(self) -> dict[str, list[str]]:

@@ -18,6 +18,7 @@ from mctscheck_spec.build import Sketch, Turn, from_sketch
 from mctscheck_spec.game import CHANCE
 from mctscheck_spec.table import Row, Table
 
+_EVEN = 0.08
 _ODDS = ((0.1, 0.6, 0.3), (0.45, 0.45, 0.1), (0.6, 0.1, 0.3), (0.3, 0.3, 0.4))
 
 finds_best("chance.expectation", screen=3)
@@ -66,8 +67,16 @@ def weights(observed: tuple[Answer, list[int]]) -> int:
                 f"an outcome of probability {odds:g} was drawn in {drawn[outcome]} of "
                 f"{drawn.total()} visits"
             )
-            raise broken(summary, node=node, position=position)
+            raise broken(summary, _symptom(drawn, roll), node=node, position=position)
     return bool(drawn)
+
+
+def _symptom(drawn: Counter[int], roll: Row) -> Symptom:
+    if sum(map(bool, drawn.values())) == 1:
+        return Symptom.ONE_OUTCOME_ONLY
+    share = 1 / len(roll.actions)
+    even = all(abs(drawn[outcome] / drawn.total() - share) < _EVEN for outcome in roll.actions)
+    return Symptom.OUTCOMES_EVEN if even else Symptom.PLAIN
 
 
 def _outcomes_above(scored: list[int], roll: Row, table: Table) -> Counter[int]:

@@ -10,7 +10,6 @@ from mctscheck.infer.conventions import (
     CONTRACT,
     SUMS,
     Convention,
-    Misfit,
     nearest,
     with_totals,
 )
@@ -28,11 +27,6 @@ _ROUNDING = 1e-6
 
 @dataclass(frozen=True, kw_only=True)
 class WrongTotals(Failure):
-    convention: Convention
-    """The one that explains the most nodes."""
-    misfits: tuple[Misfit, ...]
-    ends_fit: bool | None
-    """Whether some convention explains the finished games; None if the trees hold none."""
     roots: Sequence[ObservedNode]
     """Of all the trees that were judged."""
 
@@ -83,17 +77,8 @@ def require_values(roots: Sequence[ObservedNode], among: Sequence[Convention]) -
     ends = [node for node in nodes if not node.actions]
     fitting = [convention for convention in among if convention.fits(ends)]
     convention, misfits = nearest(nodes, fitting or among)
-    raise RuleBroken(
-        WrongTotals(
-            str(misfits[0]),
-            details=(f"No way of keeping W fits every node. The nearest is {convention}.",),
-            node=misfits[0].node,
-            convention=convention,
-            misfits=tuple(misfits),
-            ends_fit=bool(fitting) if ends else None,
-            roots=roots,
-        )
-    )
+    seen = (f"No way of keeping W fits every node. The nearest is {convention}.",)
+    raise RuleBroken(WrongTotals(str(misfits[0]), details=seen, node=misfits[0].node, roots=roots))
 
 
 def _searches_of_a_reused_tree(subject: Subject) -> Iterator[Script]:

@@ -12,15 +12,19 @@ from msgspec.structs import replace
 
 from mctscheck.adapters.engines import Source
 from mctscheck.declarations import Declarations
-from mctscheck.diagnose.order import may_explain
+from mctscheck.diagnose.causes import Mistake
+from mctscheck.diagnose.order import can_explain
+from mctscheck.diagnose.phases import can_break
 from mctscheck.live.blocking import blocked_by
 from mctscheck.options import Options
 from mctscheck.reports.records import Convergence, Report, Run
+from mctscheck.running.attribution import attributed, diagnosis_of, ranked
 from mctscheck.running.pool import Pool
 from mctscheck.running.progress import Progress
 from mctscheck.running.tasks import (
     Compare,
     Drive,
+    Explain,
     Judge,
     Load,
     Outcome,
@@ -29,7 +33,7 @@ from mctscheck.running.tasks import (
     Survey,
     Task,
 )
-from mctscheck.running.verdict import ranked, risk_of, rule_results, scope_of, verdict_of
+from mctscheck.running.verdict import risk_of, rule_results, scope_of, verdict_of
 from mctscheck.system import join_command
 from mctscheck_spec.rules import LIVE_RULES, RULES
 
@@ -46,6 +50,7 @@ class Examination:
         self.source, self.options = source, options
         self._progress = progress or Progress()
         self._told_a_failure = False
+        self._mistakes: tuple[Mistake, ...] = ()
         self._pool = Pool(Load(source, options))
         self._stopped: str | None = None
 
@@ -116,17 +121,31 @@ class Examination:
             for task, screen in screens.items()
             if task not in outcomes and screen in outcomes and (found := outcomes[screen].failure)
         }
-        for rule in ranked({rule: found for rule, (_, found) in suspects.items()}):
-            screened, found = suspects[rule]
-            proved = {r: f for r, f in self._broken(tasks).items() if self._counts(r)}
-            explaining = {r: f for r, f in proved.items() if may_explain(r, rule)}
+        suspected = {rule: found for rule, (_, found) in suspects.items()}
+        self._explain(self._broken(tasks) | suspected)
+        everything = attributed(self._broken(tasks) | suspected, self._mistakes)
+        for rule, first in ranked(everything).items():
+            if rule not in suspects:
+                continue
+            proved = {r: everything.get(r, f) for r, f in self._broken(tasks).items()}
+            proved = {r: found for r, found in proved.items() if self._counts(r)}
+            faulty = any(can_explain(r, diagnosis_of(found), rule) for r, found in proved.items())
             # A waiver must fail once its rule holds, so that takes the whole proof too.
-            if not explaining or not self._counts(rule):
+            if not (faulty and self._counts(rule)):
                 self._run([], tasks, {Judge(rule): Judge(rule)})
-            elif (first := next(iter(ranked(explaining | {rule: found})))) == rule:
-                self._run([], tasks, {Judge(rule): Judge(rule, "brief")})
-            else:
+            elif first and first in proved:
+                screened, found = suspects[rule]
                 outcomes[Judge(rule)] = replace(screened, failure=_following(found, first))
+            else:
+                self._run([], tasks, {Judge(rule): Judge(rule, "brief")})
+
+    def _explain(self, broken: Mapping[str, RuleFailure]) -> None:
+        """Mistakes are looked for only where one could break a rule that is broken."""
+        musts = frozenset(rule for rule in broken if RULES[rule].level == "must")
+        self._mistakes = ()
+        if any(can_break("expansion", rule) and rule not in LIVE_RULES for rule in musts):
+            self._pool.run([Explain(musts)], lambda _: None)
+            self._mistakes = self._pool.outcomes.get(Explain(musts), Outcome()).mistakes
 
     def _counts(self, rule: str) -> bool:
         """Whether a break of `rule` fails the engine."""
@@ -191,7 +210,7 @@ class Examination:
         pool, options = self._pool, self.options
         declared = pool.loaded.declarations if pool.loaded else Declarations()
         outcomes = {task: pool.outcomes[task] for task in tasks if task in pool.outcomes}
-        broken = self._broken(tasks)
+        broken = attributed(self._broken(tasks), self._mistakes)
         results, first = rule_results(rules, outcomes, broken, declared.waive, options)
         complete = all(task in outcomes for task in tasks) and bool(tasks)
         stopped = None if complete else self._stopped or "the engine brought its workers down"
@@ -221,7 +240,7 @@ def _following(found: RuleFailure, first: str) -> RuleFailure:
     """It has no case to replay, as a replay asks for the whole proof."""
     said = f"No larger budget was tried, since {first} is broken too."
     finding = replace(found.finding, evidence=(*found.finding.evidence, said), case=None)
-    return replace(found, finding=finding, tentative=False, decisive=False)
+    return replace(found, finding=finding, tentative=False)
 
 
 def _read(curve: Convergence, *, faulty: bool) -> Convergence:

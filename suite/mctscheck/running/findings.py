@@ -59,7 +59,7 @@ def diagnosed(failure: Failure, *, final: bool = False) -> RuleFailure:
     return RuleFailure(
         failure.rule,
         finding,
-        diagnosis.decisive,
+        diagnosis.fitted,
         failure.statistical,
         silent,
         final,

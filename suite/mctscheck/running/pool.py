@@ -9,7 +9,17 @@ from threading import Event
 from mctscheck.live.story import outline
 from mctscheck.reports.records import Finding
 from mctscheck.running.process import Halted, Process, WorkerDied
-from mctscheck.running.tasks import Judge, Load, Loaded, Outcome, RuleFailure, Shrink, Survey, Task
+from mctscheck.running.tasks import (
+    Explain,
+    Judge,
+    Load,
+    Loaded,
+    Outcome,
+    RuleFailure,
+    Shrink,
+    Survey,
+    Task,
+)
 from mctscheck_spec.rules import RULES
 
 _MOST_DEATHS = 6
@@ -117,7 +127,7 @@ class Pool:
 def _shares_searches(task: Task) -> bool:
     if isinstance(task, Judge | Shrink):
         return (task.case if isinstance(task, Shrink) else task).rule.startswith(_SHARE_SEARCHES)
-    return isinstance(task, Survey)
+    return isinstance(task, Survey | Explain)
 
 
 def _found_from(lost: WorkerDied) -> RuleFailure:

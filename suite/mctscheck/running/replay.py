@@ -6,11 +6,13 @@ from contextlib import closing
 
 from mctscheck.adapters.engines import Source, load_engine
 from mctscheck.cases import Case, require_playable
+from mctscheck.diagnose.mistakes import mistakes_of
 from mctscheck.infer.subject import Subject
-from mctscheck.observe.failures import RuleBroken, Unjudged
+from mctscheck.observe.failures import ProcessFailure, RuleBroken, Unjudged
 from mctscheck.observe.harness import Harness
 from mctscheck.options import Options
 from mctscheck.reports.records import RuleResult
+from mctscheck.running.attribution import attributed
 from mctscheck.running.findings import diagnosed
 from mctscheck.running.judging import judge
 from mctscheck.running.tasks import Load
@@ -45,6 +47,13 @@ def replay(case: Case, source: Source, options: Options) -> RuleResult:
             raise InputError(f"{case.rule} cannot be judged on this engine: {reason}") from None
         except RuleBroken as error:
             found = diagnosed(error.failure)
+            # After a hang or a death, more searches would only cost as much again.
+            mistakes = (
+                []
+                if isinstance(error.failure, ProcessFailure)
+                else mistakes_of(subject, [found.rule])
+            )
+            [found] = attributed({found.rule: found}, mistakes).values()
             rule, finding = RULES[found.rule], found.finding
             return RuleResult(
                 rule.id, rule.level, "fail", 1, finding.summary, rule.statement, finding=finding

@@ -12,7 +12,17 @@ from mctscheck.rules.registry import check_of
 from mctscheck.running.findings import diagnosed
 from mctscheck.running.judging import judge
 from mctscheck.running.shrink import shrink
-from mctscheck.running.tasks import Compare, Digests, Drive, Judge, Outcome, Shrink, Survey, Task
+from mctscheck.running.tasks import (
+    Compare,
+    Digests,
+    Drive,
+    Explain,
+    Judge,
+    Outcome,
+    Shrink,
+    Survey,
+    Task,
+)
 from mctscheck_spec.rules import RULES
 
 _NO_POSITION = "no position for it was found in the engine's own game"
@@ -39,6 +49,10 @@ def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
                 from mctscheck.running.convergence import compare
 
                 outcome = Outcome(convergence=compare(subject))
+            case Explain(broken):
+                from mctscheck.diagnose.mistakes import mistakes_of
+
+                return Outcome(mistakes=tuple(mistakes_of(subject, broken)))
             case Shrink(case):
                 smallest = shrink(subject, case)
                 return Outcome(failure=diagnosed(smallest, final=True) if smallest else None)

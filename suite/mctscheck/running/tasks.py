@@ -5,6 +5,7 @@ from msgspec import Struct
 from mctscheck.adapters.engines import Source
 from mctscheck.cases import Case, Search
 from mctscheck.declarations import Declarations
+from mctscheck.diagnose.causes import Mistake
 from mctscheck.observe.proof import Proof
 from mctscheck.options import Options
 from mctscheck.questions import Question
@@ -49,6 +50,12 @@ class Compare(Struct, frozen=True):
     """Set the engine's miss rate beside the reference engine's."""
 
 
+class Explain(Struct, frozen=True):
+    """Find the mistakes of an engine that breaks these rules."""
+
+    broken: frozenset[str]
+
+
 class Shrink(Struct, frozen=True):
     case: Case
 
@@ -57,15 +64,15 @@ class Digests(Struct, frozen=True):
     searches: tuple[Search, ...]
 
 
-Task = Judge | Drive | Survey | Compare | Shrink
+Task = Judge | Drive | Survey | Compare | Explain | Shrink
 
 
 class RuleFailure(Struct, frozen=True):
     rule: str
     """The broken rule, which need not be the one that was being checked."""
     finding: Finding
-    decisive: bool = False
-    """Its evidence is so specific that it explains other failures, rather than the reverse."""
+    fitted: bool = False
+    """Its cause is a mistake that was fitted to the whole engine."""
     statistical: bool = False
     silent: bool = False
     """A program used up its time."""
@@ -88,5 +95,6 @@ class Outcome(Struct, frozen=True, kw_only=True):
     """The chance that this task's statistical tests accuse a sound engine."""
     inferred: dict[str, str] = {}
     convergence: Convergence | None = None
+    mistakes: tuple[Mistake, ...] = ()
     error: str | None = None
     """A fault of the suite's own."""

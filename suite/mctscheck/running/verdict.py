@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from mctscheck.diagnose.causes import Diagnosis
-from mctscheck.diagnose.order import root_causes_first
 from mctscheck.observe.limit import NEEDS_MORE
 from mctscheck.observe.statistics import FALSE_ALARM_BOUND
 from mctscheck.options import Options
 from mctscheck.reports.outline import outcome
 from mctscheck.reports.records import Finding, RuleResult, Verdict
+from mctscheck.running.attribution import ranked
 from mctscheck.running.tasks import Judge, Outcome, RuleFailure, Task
 from mctscheck.text import counted
 from mctscheck_spec.needs import Need
@@ -53,7 +52,9 @@ def rule_results(
             results[rule.id] = _held_to_terms(result, waivers.get(rule.id), required)
     failed = [rule for rule, result in results.items() if result.status == "fail"]
     follows = ranked({rule: broken[rule] for rule in failed if rule in broken})
-    ordered = [replace(result, follows=follows.get(rule)) for rule, result in results.items()]
+    ordered = [
+        _following(result, results.get(follows.get(rule) or "")) for rule, result in results.items()
+    ]
     # What looks like an unknown design may only be the effect of a fault that has been found.
     if musts := [rule for rule in follows if RULES[rule].level == "must"]:
         waiting = f"cannot be judged while {musts[0]} is broken"
@@ -61,14 +62,13 @@ def rule_results(
     return ordered, next(iter([*follows, *failed]), None)
 
 
-def ranked(broken: Mapping[str, RuleFailure]) -> dict[str, str | None]:
-    """The broken rules, the likeliest root cause first, each with the rule that it follows from."""
-    return root_causes_first(
-        {
-            r: Diagnosis(found.finding.cause_id, decisive=found.decisive)
-            for r, found in broken.items()
-        }
-    )
+def _following(result: RuleResult, first: RuleResult | None) -> RuleResult:
+    """Evidence that another fault has spoilt points to no cause but that fault's."""
+    if not (first and first.finding and result.finding):
+        return result
+    told = first.finding
+    finding = replace(result.finding, cause=told.cause, cause_id=told.cause_id, declaration=None)
+    return replace(result, follows=first.id, finding=finding)
 
 
 def risk_of(outcomes: Mapping[Task, Outcome]) -> float:

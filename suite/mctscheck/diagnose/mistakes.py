@@ -1,0 +1,185 @@
+"""Finding an engine's mistakes, phase by phase, whichever rule they happened to break.
+
+A phase is fitted only where those that it rests on are right: W rests on the counts, and
+selection on W. A mistake is named only if it reproduces all that the rules saw, and further games.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from functools import cache, partial
+
+from mctscheck.cases import Position, Search
+from mctscheck.diagnose.beliefs import fit_beliefs
+from mctscheck.diagnose.causes import Mistake
+from mctscheck.diagnose.counts import fit_counts
+from mctscheck.diagnose.finals import fit_final
+from mctscheck.diagnose.growth import fit_growth, fit_states
+from mctscheck.diagnose.selection import fit_selection
+from mctscheck.diagnose.totals import Scored, fit_totals
+from mctscheck.infer.backups import fitting_conventions
+from mctscheck.infer.conventions import SUMS, with_totals
+from mctscheck.infer.subject import Subject
+from mctscheck.observe.answers import Answer
+from mctscheck.observe.failures import RuleBroken, Unjudged
+from mctscheck.observe.trees import ObservedNode
+from mctscheck.probes import telling
+
+_COUNTED_BUDGETS = (1, 2, 3, 4, 8, 30, 100)
+_SHORT, _LONG = 16, 600
+
+
+def mistakes_of(subject: Subject, broken: Collection[str]) -> list[Mistake]:
+    """Each is a fault of its own. `broken` are the rules that failed."""
+    found: list[Mistake] = []
+    if not {"replay.isolated", "rollout.restores"} & {*broken}:
+        # What was found before the engine went wrong in some other way still holds.
+        with suppress(RuleBroken, Unjudged):
+            for mistake in filter(None, _fits(subject, broken)):
+                found.append(mistake)
+    return found
+
+
+def _fits(subject: Subject, broken: Collection[str]) -> Iterator[Mistake | None]:
+    probes, declared = subject.probes, subject.declared
+    if "tree.shape" in broken:
+        yield _fit_states(subject)
+        return
+    sized = [Search(s.position, n, s.seed) for s in probes.noisy(2) for n in _COUNTED_BUDGETS]
+    crashes = "engine.answers" in broken
+    counted = _answers(subject, (s for s in sized if crashes or _is_ordinary(s)))
+    miscounted = fit_counts([(root, _budget(answer)) for answer, root in counted])
+    yield miscounted
+    played = _answers(subject, [*probes.trees, *_fresh(subject)])
+    roots = [root for _, root in played if not root.tree.shares]
+    if miscounted or crashes:
+        return
+    ungrown = None if declared.selection == "other" else fit_growth(roots)
+    yield ungrown
+    if "tree.counts" in broken or "rollout.legal" in broken:
+        return
+    nodes = with_totals(roots)
+    conventions = fitting_conventions(nodes, SUMS, subject.planning.least_discount) if nodes else []
+    misadded = bool(nodes) and not conventions
+    if misadded:
+        yield fit_totals(roots, _scored(subject), batches=subject.habits.batches)
+    final = None
+    if not declared.samples and declared.selection != "other":
+        moves = [(root, answer.action) for answer, root in played]
+        # Wrong totals can lead a sound final rule astray, unless it picks by visits.
+        final = fit_final(moves, next(iter(conventions), None))
+        yield final if not misadded or (final and "final-least-visited" in final.causes) else None
+    if misadded or ungrown:
+        return
+    chosen = fit_selection(subject)
+    yield chosen
+    if "evaluator.view" in broken and _estimates_the_end(subject):
+        yield Mistake(("end-scored-by-evaluator",), ("It never asked for a payoff.",))
+    # Moves tell the least, so they are fitted only where nothing more exact has gone wrong.
+    exact = any(rule.startswith(("solver.", "tree.", "backup.", "parallel.")) for rule in broken)
+    prefixes = {rule.partition(".")[0] for rule in broken}
+    if {"play", "solo"} & prefixes and not (exact or chosen or final or declared.samples):
+        yield _never_tries_again(subject) or (_fit_moves(subject) if "play" in prefixes else None)
+
+
+def _estimates_the_end(subject: Subject) -> bool:
+    game = subject.harness.watch(subject.observer.run(subject.probes.survey[0]).position.game)
+    return game.estimated_an_end and not game.paid
+
+
+def _is_ordinary(search: Search) -> bool:
+    """A sound engine need not answer a budget that is no larger than its number of actions."""
+    return search.iterations > len(search.position.actions)
+
+
+def _budget(answer: Answer) -> int:
+    return answer.case.searches[0].iterations
+
+
+def _answers(subject: Subject, searches: Iterable[Search]) -> list[tuple[Answer, ObservedNode]]:
+    """Those that end well, and show a tree."""
+    found, observer = [], subject.observer
+    for search in searches:
+        with suppress(RuleBroken):
+            ask = (
+                observer.answer
+                if _is_ordinary(search)
+                else partial(observer.run, edge="move.fallback")
+            )
+            if root := (answer := ask(search)).root:
+                found.append((answer, root))
+    return found
+
+
+def _fresh(subject: Subject) -> list[Search]:
+    if subject.declared.own_games:
+        return subject.probes.sweeps
+    return telling.trees(subject.built) if subject.habits.shows_tree else []
+
+
+def _fit_states(subject: Subject) -> Mistake | None:
+    if subject.declared.own_games:
+        return None
+    search = telling.new_actions_at_each_ply()
+    with suppress(AttributeError, TypeError):  # It need not be a tree of Nodes at all.
+        return fit_states(subject.observer.run(search).exported, search.position.actions)
+    return None
+
+
+def _scored_by_arm(
+    subject: Subject, payoffs: tuple[int, ...], budget: int
+) -> tuple[Answer, list[int]]:
+    """How many states the engine scored below each root action, whose lines pay `payoffs`."""
+    search, arm_of = telling.separate_arms(subject.built, payoffs, budget)
+    scored: Counter[int | None] = Counter()
+
+    def note(method: str, state: int) -> None:
+        scored[arm_of.get(state)] += method in ("payoff", "evaluate")
+
+    answer = subject.observer.run(search, hook=note)
+    return answer, [scored[action] for action in search.position.actions]
+
+
+def _scored(subject: Subject) -> Scored:
+    """Compares how often each root action is scored with how often it is visited."""
+    if subject.declared.own_games:
+        return "unseen"
+    answer, scored = _scored_by_arm(subject, (1, -1, 0, 1, -1, 0), _SHORT)
+    if answer.root is None or not answer.calls:
+        return "unseen"
+    visits = [child.n if (child := answer.root.child(a)) else 0 for a in answer.position.actions]
+    if sum(scored) < sum(visits):
+        return "too few"
+    each = round(sum(scored) / max(sum(visits), 1))
+    # One more may be the root's own.
+    strays = sum(abs(count - each * due) for count, due in zip(scored, visits, strict=True))
+    return "its leaves" if strays <= each else "other states"
+
+
+def _fit_moves(subject: Subject) -> Mistake | None:
+    observer = subject.observer
+    tiny, large = telling.small_games(subject.probes), telling.large_games(subject.probes)
+
+    def as_played(positions: list[Position]) -> list[Position]:
+        return [observer.as_played(Search(position, 0, 0)).position for position in positions]
+
+    @cache
+    def play(position: Position, budget: int) -> int | None:
+        return observer.run(Search(position, budget, 0)).action
+
+    right = subject.habits.shows_totals
+    return fit_beliefs(as_played(tiny), as_played(large), play, ends_are_right=right)
+
+
+def _never_tries_again(subject: Subject) -> Mistake | None:
+    """Seen from the game calls, so that it holds for an engine that shows no tree."""
+    declared = subject.declared
+    if declared.own_games or declared.selection == "other" or subject.habits.shows_tree:
+        return None
+    _, (worse, better) = _scored_by_arm(subject, (0, 1), _LONG)
+    if better >= _LONG - 2 and 0 < worse * (_LONG - 2) <= 2 * better:
+        seen = (
+            f"In {_LONG} iterations, a move that draws was given up at once, beside one that wins."
+        )
+        return Mistake(("no-exploration",), (seen,))
+    return None

@@ -1,0 +1,52 @@
+"""Giving the mistakes that were found in an engine to the failures that they explain."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from mctscheck.diagnose.causes import Diagnosis, Mistake, causes
+from mctscheck.diagnose.order import root_causes_first
+from mctscheck.diagnose.phases import can_break
+from mctscheck.running.tasks import RuleFailure
+from mctscheck_spec.rules import RULES
+
+_MOST_TIES = 3
+"""A longer list of causes says no more than the failure does."""
+
+
+def attributed(
+    broken: Mapping[str, RuleFailure], mistakes: Sequence[Mistake]
+) -> dict[str, RuleFailure]:
+    """Each mistake becomes the cause of one failure: that of its own rule, if that is broken."""
+    explained = dict(broken)
+    musts = [rule for rule in ranked(broken) if RULES[rule].level == "must"]
+    for mistake in (each for each in mistakes if len(each.causes) <= _MOST_TIES):
+        cause = causes()[mistake.causes[0]]
+        breakable = (rule for rule in musts if can_break(cause.phase, rule))
+        for rule in [*filter(broken.__contains__, cause.rules)] or breakable:
+            if not explained[rule].fitted:
+                explained[rule] = _caused_by(mistake, broken[rule])
+                break
+    return explained
+
+
+def ranked(broken: Mapping[str, RuleFailure]) -> dict[str, str | None]:
+    """The broken rules, the likeliest root cause first, each with the rule that it follows from."""
+    return root_causes_first({rule: diagnosis_of(found) for rule, found in broken.items()})
+
+
+def diagnosis_of(found: RuleFailure) -> Diagnosis:
+    return Diagnosis(found.finding.cause_id, fitted=found.fitted)
+
+
+def _caused_by(mistake: Mistake, found: RuleFailure) -> RuleFailure:
+    first, *tied = (causes()[name] for name in mistake.causes)
+    chooses = found.rule.startswith("select.")  # Only there can another formula be meant.
+    finding = replace(
+        found.finding,
+        evidence=(*found.finding.evidence, *mistake.observed),
+        cause=" Or, just as well: ".join(cause.text for cause in (first, *tied)),
+        cause_id=mistake.causes[0],
+        declaration=first.declaration or (found.finding.declaration if chooses else None),
+    )
+    return replace(found, finding=finding, fitted=True)
