@@ -79,9 +79,9 @@ class HalvesPlayouts(Alone, Planner):
         return super().add_up(rewards) / 2
 
 
-def test_a_mistake_that_is_not_known_gets_no_cause():
+def test_a_mistake_that_is_not_known_gets_only_its_phase():
     report = examine(as_adapter(HalvesPlayouts), only="reward.backup")
-    assert first_cause(report) == ("reward.backup", None)
+    assert first_cause(report) == ("reward.backup", "somewhere-in-backup")
 
 
 def test_an_undeclared_horizon_is_named_with_its_declaration():
