@@ -102,7 +102,7 @@ def edits_of(source, folder):
             search(game, game.start, random.Random(0))
         except (ArithmeticError, AttributeError, ValueError):
             assert tracer.hits
-    traced = Traced(tracer.hits, set(), [], set(), set(), tracer.names, set())
+    traced = Traced(tracer.hits, set(), set(), [], set(), set(), tracer.names, set())
     everywhere = SimpleNamespace(blames_the_game=False, cost=lambda scope, line: 0.0)
     return (
         each.edited for each in candidates(Project([SourceFile(str(path))], traced), everywhere)
@@ -121,6 +121,11 @@ def test_a_mistake_can_be_undone(mistake, tmp_path):
 def test_a_file_stays_as_it_was_saved(way, mistake, tmp_path):
     save = SAVED_AS[way]
     assert save(SOUND) in edits_of(save(SOUND.replace(*MISTAKES[mistake])), tmp_path)
+
+
+def test_numbers_may_be_spelt_in_any_way(tmp_path):
+    source = SOUND.replace("range(9)", "range(0b1001 + 0XF * 0 + 1_0 - 0o12)")
+    assert source.encode() in edits_of(source.replace("= max", "= min").encode(), tmp_path)
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="there is no git")

@@ -14,6 +14,7 @@ from mctscheck.reports.files import prepare
 from mctscheck.reports.records import Report
 from mctscheck.reports.terminal import show, show_summary
 from mctscheck.running.saving import unchecked
+from mctscheck.suggest.cases import can_be_searched
 from mctscheck.system import join_command
 from mctscheck_spec.game import InputError
 
@@ -56,9 +57,7 @@ def interrupt_on_termination() -> None:
 
 def _advice(report: Report, source: Source | None, options: Options) -> str:
     """Only Python can be edited, and only where there is a case to try the edits on."""
-    first = next((each.finding for each in report.rules if each.id == report.fix_first), None)
-    has_a_case = (first and first.case) or report.fix_first == "game.pure"
-    if not (source and source.kind == "named" and has_a_case):
+    if not (source and source.kind == "named" and can_be_searched(report)):
         return ""
     shared = Options(strict=options.strict, seed=options.seed).arguments
     return f"To search for a patch: {join_command(['mctscheck', 'suggest', source.text, *shared])}"

@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 import click
@@ -11,11 +12,12 @@ import click
 from mctscheck.adapters.engines import Source
 from mctscheck.cli import NOTHING_CHECKED
 from mctscheck.cli.checking import interrupt_on_termination
-from mctscheck.cli.progress import showing
+from mctscheck.cli.progress import Say, showing
 from mctscheck.options import options_from
 from mctscheck.reports.outline import outcome
 from mctscheck.reports.records import Report
 from mctscheck.suggest.candidates import Candidate
+from mctscheck.suggest.cases import can_be_searched
 from mctscheck.suggest.diff import unified
 from mctscheck.suggest.search import PatchSearch
 from mctscheck.system import join_command
@@ -23,7 +25,8 @@ from mctscheck.text import counted, one_line
 
 
 class _Status:
-    def __init__(self, engine: str) -> None:
+    def __init__(self, engine: str, say: Say) -> None:
+        self.say = say
         self._engine, self._state = one_line(engine), "checking it as it is"
         self._started = time.monotonic()
 
@@ -38,13 +41,13 @@ class _Status:
 def run_suggestion(engine: str, given: Mapping[str, object]) -> int:
     options = options_from(given)
     interrupt_on_termination()
-    with showing(lambda _: _Status(engine)) as status:
+    with showing(partial(_Status, engine)) as status:
         search = PatchSearch(Source("named", engine), options, status.tell)
         before = search.before
         first = next((each for each in before.rules if each.id == before.fix_first), None)
         if first:
-            _say(f"It breaks {first.id}: {first.message}")
-        patch = search.run() if first else None
+            status.say(f"It breaks {first.id}: {one_line(first.message)}")
+        patch = search.run() if can_be_searched(before) else None
     if first is None:
         _say(_why_not(before, engine))
         return NOTHING_CHECKED
@@ -77,20 +80,23 @@ def _show(patch: Candidate, after: Report, tried: int) -> None:
 
 
 def _give_up(search: PatchSearch) -> None:
-    if search.timed_out:
+    if not can_be_searched(search.before):
+        _say("No patch: that failure has no case on which edits could be tried.")
+    elif search.timed_out:
         tried = f"{search.tried:,} of {counted(search.edits, 'edit')} tried"
         _say(f"No patch within the time limit, with {tried}. --time-limit gives it longer.")
     else:
         _say(f"No patch: none of {counted(search.edits, 'edit')} in one place makes it pass.")
-    if search.suspects:
-        _say("The lines most in doubt, going by what ran and by the broken rule:")
-    for suspect in search.suspects:
-        _say(f"  {_shortest(suspect.path)}:{suspect.line}: {suspect.text}")
     for path in search.installed:
         _say(
             f"{path} takes part in the search, and was not edited, as it is installed. "
             "To have it searched too, copy its package beside your adapter."
         )
+    # Where a library does the searching, the adapter's lines are only those that could be seen.
+    if search.suspects and not search.installed:
+        _say("The lines most in doubt, going by what ran and by the broken rule:")
+        for suspect in search.suspects:
+            _say(f"  {_shortest(suspect.path)}:{suspect.line}: {suspect.text}")
 
 
 def _shortest(path: str) -> str:

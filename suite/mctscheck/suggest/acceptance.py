@@ -8,7 +8,7 @@ from mctscheck.reports.records import Report, RuleResult
 from mctscheck_spec.needs import Need
 
 # A mend can show that the formula is of the other family.
-_FORMULAS = {"select.formula", "select.puct"}
+FORMULAS = {"select.formula", "select.puct"}
 _SHOWS = ("its move only", "the root's children", "its tree")
 _BLEMISHES = {"warn": 2.5, "habit": 0.4}
 _USUAL_VIEWS: tuple[View, ...] = (
@@ -25,7 +25,7 @@ def does_less(before: Report, after: Sequence[RuleResult]) -> bool:
     was = {result.id: outcome(result) for result in before.rules}
     now = {result.id: outcome(result) for result in after}
     judged = {rule for rule, status in now.items() if status in ("pass", "warn", "habit")}
-    judged |= _FORMULAS if judged & _FORMULAS else set()
+    judged |= FORMULAS if judged & FORMULAS else set()
     return any(
         now.get(rule) in ("fail", "error", "question")
         or (status in ("pass", "fail") and rule not in judged)

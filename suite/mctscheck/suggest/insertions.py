@@ -52,7 +52,7 @@ def commented_out(scope: Scope) -> Iterator[Edit]:
             if not (found := _COMMENTED_OUT.match(line)) or not re.search(r"[=(:]|return", line):
                 break
             text += found[1] + line[found.end() :]
-            yield file.replacing_lines(range(start, number + 1), text, 1)
+            yield file.replacing_lines(range(start, number + 1), text, 0.5, at=start - 1)
 
 
 def _is_in_a_loop(scope: Scope, block: cst.CSTNode) -> bool:
@@ -211,9 +211,8 @@ def _early_returns(site: Site) -> Priced:
                 yield f"if {count} == 0:\n\treturn {score}", 4 + site.distance(count)
     for game in site.games:
         for state in site.states:
-            test, payoff = f"if not {game}.actions({state}):\n\t", f"{game}.payoff({state})"
-            mover = f"{game}.player({state})"
-            for value in (payoff, f"{mover} * {payoff}", f"-{mover} * {payoff}"):
+            test = f"if not {game}.actions({state}):\n\t"
+            for value in site.payoffs(state):
                 yield f"{test}return {value}", 4.5 + site.distance(state)
             yield f"{test}break", 5 + site.distance(state)
 

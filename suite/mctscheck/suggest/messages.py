@@ -23,6 +23,8 @@ class Traced(Struct, frozen=True):
     """How often each line of the user's own files ran."""
     failing: set[Place]
     """Those that ran in the first case."""
+    peculiar: set[Place]
+    """Those that ran there, and not in ordinary searches."""
     stack: list[Place]
     """Where the engine raised, innermost last."""
     looping: set[Place]

@@ -14,6 +14,14 @@ _TRUTHS = (Binds.OR, Binds.AND, Binds.NOT, Binds.COMPARISON)
 
 
 def omissions_in(at: Expression) -> Iterator[Edit]:
+    if isinstance(at.parent, cst.Return | cst.Assign) and (
+        is_constant(at.node) or at.may_be_a_value
+    ):
+        # At the end of the game, something else stands in for its result.
+        asked = "payoff(" in at.site.scope.code
+        for state in at.site.states:
+            cost = 3 + 2 * asked + (not is_constant(at.node)) + at.site.distance(state)
+            yield from (at.becomes(each, cost, Binds.PRODUCT) for each in at.site.payoffs(state))
     if is_constant(at.node):
         return
     if at.may_be_a_value:

@@ -130,9 +130,12 @@ class Project:
 
     @cached_property
     def uncalled_functions(self) -> dict[str, list[str]]:
-        ran = {scope.function.name.value for scope in self.scopes}
+        ran = [scope.function for scope in self.scopes]
         return {
-            n: each for n, each in self.parameters.items() if not self.reads[n] and n not in ran
+            function.name.value: self.parameters[function.name.value]
+            for file in self.files
+            for function in functions_in(file.module)
+            if not (file.class_of(function) or function in ran or self.reads[function.name.value])
         }
 
     def functions_like(self, name: str) -> list[str]:

@@ -10,13 +10,16 @@ import threading
 import time
 from collections import Counter
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from queue import SimpleQueue
 from random import Random
 from typing import IO
 
 from mctscheck.cases import Case
+from mctscheck.infer.selection import FAMILIES, sound_design
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.answers import Digest
 from mctscheck.observe.failures import RuleBroken, Unjudged
@@ -27,6 +30,7 @@ from mctscheck.running.judging import judge
 from mctscheck.running.task_handlers import perform
 from mctscheck.running.tasks import Judge, Load, Loaded, Outcome, RuleFailure, Task
 from mctscheck.running.verdict import rule_results
+from mctscheck.suggest.acceptance import FORMULAS
 from mctscheck.suggest.messages import Place, Trace, Traced, Tried, Try
 from mctscheck.suggest.tracing import Tracer
 from mctscheck.suggest.versions import Versions
@@ -76,7 +80,7 @@ class Screen:
         self.original = self._versions.load({})
         self._hurdles: list[_Hurdle] = []
         self._rules = sorted(load.options.selected, key=lambda rule: not rule.startswith("game."))
-        self._game_is_sound = True
+        self._game_is_sound = self._has_learnt_much = True
 
     def trace(self, cases: tuple[Case, ...]) -> Traced:
         """This also readies the worker: it makes the probes, and learns the engine's pace."""
@@ -90,6 +94,7 @@ class Screen:
         self._game_is_sound = bool(cases)
         stack: list[Place] = []
         failing: Counter[Place] = Counter()
+        ordinary: set[Place] = set()
         hangs = False
         for case in cases:
             self._remember(case)
@@ -103,25 +108,26 @@ class Screen:
                         self._remember(case)
         subject = versions.load({})
         for hurdle in self._hurdles:
+            earlier = engine.hits.copy()
             error = self._run_traced(subject, hurdle.case, engine)
+            ordinary.update(() if hurdle.case in cases else engine.hits - earlier)
             if not failing:
                 stack, failing = engine.stack_of(error and error.__cause__), engine.hits.copy()
                 hangs = isinstance(error, TooSlow) and hurdle.case.rule == "engine.answers"
             if hangs:
                 break
-        gc.collect()
-        gc.freeze()
         seen = engine if cases else game
         names = {place: dict(names) for place, names in seen.names.items()}
         looping = {place for place, hits in failing.items() if hits * 10 > max(failing.values())}
         return Traced(
             hits=dict(seen.hits),
             failing=set(failing),
+            peculiar=failing.keys() - ordinary if ordinary else set(),
             stack=stack,
             looping=looping if hangs else set(),
             of_game=set(game.hits),
             names=names,
-            installed=engine.called,
+            installed=engine.installed_callers,
         )
 
     def attempt(self, request: Try) -> Tried:
@@ -131,6 +137,11 @@ class Screen:
         try:
             edited = {request.path: request.source}
             subject = versions.load(edited, same_game=self._game_is_sound)
+            if self._has_learnt_much:
+                # Probes and imports stay for good, so collections need not walk them again.
+                gc.collect()
+                gc.freeze()
+                self._has_learnt_much = False
             if subject.declared != self.original.declared:
                 return Tried()
             if self._game_is_sound and not self._clears_hurdles(subject, request.patient):
@@ -179,6 +190,9 @@ class Screen:
 
     def _clears(self, subject: Subject, case: Case) -> bool:
         try:
+            if case.rule in FORMULAS and _fits_no_formula(subject, case):
+                return False
+            subject = self._with_known_design(subject) if case.steps else subject
             subject.require(RULES[case.rule].needs)
             judge(subject, case)
         except Unjudged as reason:
@@ -189,8 +203,23 @@ class Screen:
             return not self._is_fatal(error.failure.rule or case.rule)
         return True
 
+    def _with_known_design(self, subject: Subject) -> Subject:
+        """Live steps need the design, which is dear to infer. Most edits leave searches alone."""
+        if self._usual is None or _survey(subject) != self._usual:
+            return subject
+        known = copy(subject)
+        known.habits, known.design = self.original.habits, self.original.design
+        return known
+
+    @cached_property
+    def _usual(self) -> list[Digest] | None:
+        with suppress(RuleBroken, TooSlow):
+            return _survey(self.original)
+        return None
+
     def _on_every_rule(self, subject: Subject) -> Tried:
         self._versions.slack = _PATIENT_SECONDS
+        self._has_learnt_much = True
         outcomes: dict[Task, Outcome] = {}
         broken: dict[str, RuleFailure] = {}
         for rule in self._rules:
@@ -219,6 +248,19 @@ class Screen:
             if len(self._hurdles) >= _MOST_HURDLES:
                 self._hurdles.remove(max(self._hurdles, key=lambda hurdle: hurdle.price))
             self._hurdles.append(_Hurdle(case))
+
+
+def _survey(subject: Subject) -> list[Digest]:
+    return [subject.observer.answer(search).digest for search in subject.probes.noisy(2)]
+
+
+def _fits_no_formula(subject: Subject, case: Case) -> bool:
+    """The rule itself would go on to tell which mistake it is, and that takes long searches."""
+    design = subject.design
+    return any(
+        sound_design(design.choices(searches), FAMILIES, design.claim) is None
+        for searches in (subject.probes.bandits, case.searches)
+    )
 
 
 def serve(

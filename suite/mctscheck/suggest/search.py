@@ -22,6 +22,7 @@ from mctscheck.running.process import Halted, Process, WorkerDied
 from mctscheck.running.tasks import Load
 from mctscheck.suggest.acceptance import blemish, confirms, does_less
 from mctscheck.suggest.candidates import Candidate, candidates
+from mctscheck.suggest.cases import cases_of
 from mctscheck.suggest.messages import Trace, Traced, Tried, Try
 from mctscheck.suggest.scope import Project
 from mctscheck.suggest.source import SourceFile
@@ -108,7 +109,7 @@ class PatchSearch:
 
     def _prepare(self) -> None:
         self._tell("watching which lines run")
-        self._cases = _cases_of(self.before)
+        self._cases = cases_of(self.before)
         traces: list[Traced] = []
         self._on_each_worker(lambda index: traces.append(self._start(index)))
         traced = traces[0]
@@ -182,7 +183,7 @@ class PatchSearch:
             if confirms(self.before, after):
                 self.after = after
                 return candidate
-            self._cases += _cases_of(after)
+            self._cases += cases_of(after)
         if not self._survivors:
             self._settle_at = inf
         return None
@@ -203,10 +204,3 @@ class PatchSearch:
         if process := self._processes[index]:
             self._processes[index] = None
             process.close()
-
-
-def _cases_of(report: Report) -> list[Case]:
-    """Those of its failures, starting with the one to fix first."""
-    failed = [result for result in report.rules if result.status == "fail"]
-    failed.sort(key=lambda result: result.id != report.fix_first)
-    return [each.finding.case for each in failed if each.finding and each.finding.case]

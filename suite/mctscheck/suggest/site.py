@@ -123,6 +123,14 @@ class Site:
             found += [(f"{owner}.{name}()", self.distance(owner)) for name in dict.fromkeys(asked)]
         return found
 
+    def payoffs(self, state: str) -> list[str]:
+        """The result of a finished game: for player +1, for the one to move, and for the other."""
+        found = []
+        for game in self.games:
+            payoff, mover = f"{game}.payoff({state})", f"{game}.player({state})"
+            found += [payoff, f"{mover} * {payoff}", f"-{mover} * {payoff}"]
+        return found
+
     def copies_of(self, name: str) -> list[tuple[str, float]]:
         traits, deepcopy = self.traits(name), self.scope.function_called("deepcopy")
         if own := [each for each in self.methods(name, 0) if "copy" in each or "clone" in each]:

@@ -1,5 +1,6 @@
 """Edits that undo a slip within an expression: a wrong operator, constant, name or index."""
 
+import ast
 import re
 from collections.abc import Iterator
 
@@ -143,7 +144,7 @@ def _wrong_constant(at: Expression) -> Iterator[Edit]:
 
 
 def _wrong_number(at: Expression) -> Iterator[Edit]:
-    value = complex(int(at.code, 0) if "x" in at.code else at.code.replace(" ", "")).real
+    value = float(ast.literal_eval(f"({at.code})"))
     costs = {float(number): cost for number, cost in _NUMBERS.items()}
     costs |= {value + 1: 2, value - 1: 2} if value.is_integer() else {}
     costs[-value] = 1.2

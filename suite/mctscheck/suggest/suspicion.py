@@ -6,7 +6,7 @@ from collections import Counter
 from mctscheck.diagnose.causes import causes
 from mctscheck.reports.records import Report
 from mctscheck.suggest.messages import Traced
-from mctscheck.suggest.scope import Project, Scope
+from mctscheck.suggest.scope import Project, Scope, last_of
 
 # What each phase's functions are called, and what its lines hold.
 _SIGNS = {
@@ -103,19 +103,20 @@ class Suspicion:
         if traced.stack:
             cost -= 1.0 * (place == traced.stack[-1]) + 0.7 * (traced.stack[-1] in body)
             cost -= 0.3 * (place in traced.stack)
-        cost -= 1.5 * (place in traced.looping)
+        cost -= 1.5 * (place in traced.looping) + 1.0 * (place in traced.peculiar)
         # A long function often names its phases in comments.
         above = file.lines[file.line_of(scope.function) : line]
         remarks = [
             each for each in above if each.lstrip().startswith("#") and len(each.split()) < 8
         ]
         title = " ".join([scope.function.name.value, *remarks[-1:]])
-        fits = (
-            weight
-            * (
-                bool(re.search(_SIGNS[phase][0], title, re.I))
-                + bool(re.search(_SIGNS[phase][1], text, re.I))
-            )
-            for phase, weight in self._weights.items()
-        )
-        return cost - max(fits, default=0.0)
+        # A helper belongs to the phase of the function that it serves.
+        name = scope.function.name.value
+        users = [each for each in scope.project.scopes if name in map(last_of, each.mentioned)]
+        served = users[0].function.name.value if len(users) == 1 else ""
+        fits = [0.0]
+        for phase, weight in self._weights.items():
+            named, held = (re.compile(signs, re.I).search for signs in _SIGNS[phase])
+            by_name = 1.0 if named(title) else 0.8 if named(served) and len(body) < 8 else 0.0
+            fits.append(weight * (by_name + bool(held(text))))
+        return cost - max(fits)

@@ -2,13 +2,13 @@
 
 import math
 import sys
-import sysconfig
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import islice
 from numbers import Real
+from pathlib import Path
 from random import Random
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
@@ -19,7 +19,6 @@ from mctscheck.suggest.messages import Names, Place
 _DEEPEST = 2
 _MOST_ATTRIBUTES = 24
 _FIRST_HITS = 6
-_INSTALLED = (sysconfig.get_path("purelib"), sysconfig.get_path("platlib"))
 _OPAQUE = {*sys.stdlib_module_names, *OURS, "numpy", "torch"}
 _GAME_METHODS = ("actions", "apply", "player", "payoff")
 
@@ -30,8 +29,13 @@ class Tracer:
         self._files = files
         self.hits: Counter[Place] = Counter()
         self.names: defaultdict[Place, Names] = defaultdict(lambda: defaultdict(set))
-        self.called: set[str] = set()
-        """Files of installed packages that called the user's code, as a library's search does."""
+        self._callers: set[str] = set()
+
+    @property
+    def installed_callers(self) -> set[str]:
+        """Files of others' packages that called the user's code, as a library's search does."""
+        parts = {caller: Path(caller).parts for caller in self._callers}
+        return {c for c, each in parts.items() if "site-packages" in each and OURS.isdisjoint(each)}
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -57,9 +61,8 @@ class Tracer:
     def _enter(self, frame: FrameType, *_: object) -> Callable[..., Any] | None:
         if frame.f_code.co_filename not in self._files:
             return None
-        caller = frame.f_back.f_code.co_filename if frame.f_back else ""
-        if caller.startswith(_INSTALLED):
-            self.called.add(caller)
+        if frame.f_back:
+            self._callers.add(frame.f_back.f_code.co_filename)
         return self._step
 
     def _step(self, frame: FrameType, event: str, _: object) -> Callable[..., Any]:
@@ -99,7 +102,9 @@ def _fields_of_class(kind: type) -> list[str]:
         name
         for name, member in members
         if not (
-            name.startswith(("__", "_abc")) or callable(member) or isinstance(member, classmethod)
+            name.startswith(("__", "_abc", "mctscheck_"))
+            or callable(member)
+            or isinstance(member, classmethod)
         )
     ]
 

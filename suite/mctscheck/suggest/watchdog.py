@@ -21,6 +21,7 @@ class Watchdog:
     def __init__(self) -> None:
         self._armed = False
         self._processor_deadline = self._clock_deadline = 0.0
+        self._collecting_since: float | None = None
         # A handler runs in the main thread, so it cannot race with `disarm`.
         signal.signal(signal.SIGINT, self._strike)
         gc.callbacks.append(self._excuse_collection)
@@ -35,9 +36,13 @@ class Watchdog:
         self._armed = False
 
     def _overdue(self) -> bool:
-        return self._armed and (
-            time.process_time() > self._processor_deadline
-            or time.monotonic() > self._clock_deadline
+        return (
+            self._armed
+            and self._collecting_since is None
+            and (
+                time.process_time() > self._processor_deadline
+                or time.monotonic() > self._clock_deadline
+            )
         )
 
     def _watch(self) -> None:
@@ -48,14 +53,14 @@ class Watchdog:
 
     def _strike(self, *_: object) -> None:
         if self._overdue():
-            self._armed = False
+            self.arm(_TICK * 5)  # A bare `except` may swallow this one.
             raise TooSlow
 
     def _excuse_collection(self, phase: str, _: object) -> None:
-        """Most of the garbage is that of earlier versions. Nothing is overdue in between."""
+        """Most of the garbage is that of earlier versions."""
+        now = time.process_time()
         if phase == "start":
-            self._armed, self._was_armed = False, self._armed
-            self._processor_deadline -= time.process_time()
+            self._collecting_since = now
         else:
-            self._processor_deadline += time.process_time()
-            self._armed = self._was_armed
+            self._processor_deadline += now - (self._collecting_since or now)
+            self._collecting_since = None
