@@ -29,7 +29,7 @@ from mctscheck.suggest.source import SourceFile
 from mctscheck.suggest.suspicion import Suspicion
 from mctscheck_spec.game import InputError
 
-_COST_OF_BEING_SLOW = 4.0
+_COST_OF_BEING_SLOW = 3.0
 _SECONDS_TO_FIND_BETTER = 3.0
 _MOST_WORKERS = 8
 _HEED_INTERRUPT_EVERY = 0.2
