@@ -54,3 +54,8 @@ def test_where_a_crash_hid_the_rules_a_warning_counts_against_an_edit():
     )
     assert confirms(before, warned)
     assert blemish(before, clean.rules, None) < blemish(before, warned.rules, None)
+
+
+def test_a_cancel_that_no_longer_cancels_is_refused():
+    before = report({"cancel.answer": "fail", "cancel.prompt": "error"})
+    assert not confirms(before, report({"cancel.answer": "pass", "cancel.prompt": "warn"}))

@@ -9,6 +9,8 @@ from mctscheck_spec.needs import Need
 
 # A mend can show that the formula is of the other family.
 FORMULAS = {"select.formula", "select.puct"}
+# An edit that switches a feature off gives these warnings, even where a crash had hidden the rule.
+_SWITCHED_OFF = {"cancel.prompt", "rollout.uniform", "solver.climbs"}
 _SHOWS = ("its move only", "the root's children", "its tree")
 _BLEMISHES = {"warn": 2.5, "habit": 0.4}
 _USUAL_VIEWS: tuple[View, ...] = (
@@ -29,7 +31,11 @@ def does_less(before: Report, after: Sequence[RuleResult]) -> bool:
     return any(
         now.get(rule) in ("fail", "error", "question")
         or (status in ("pass", "fail") and rule not in judged)
-        or (status == "pass" and now.get(rule) == "warn")
+        or (
+            now.get(rule) == "warn"
+            and (status == "pass" or rule in _SWITCHED_OFF)
+            and status != "warn"
+        )
         for rule, status in was.items()
     )
 

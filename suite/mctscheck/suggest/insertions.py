@@ -8,7 +8,7 @@ import libcst as cst
 from mctscheck.suggest.moves import is_remark
 from mctscheck.suggest.omissions import draws_in
 from mctscheck.suggest.scope import Scope, is_count, last_of, root_of, sorts_in
-from mctscheck.suggest.site import Site, site_at
+from mctscheck.suggest.site import EMPTY, Site, site_at
 from mctscheck.suggest.source import Edit, dotted, find
 
 Priced = Iterator[tuple[str, float]]
@@ -65,6 +65,7 @@ def _statements(site: Site, in_loop: bool) -> Priced:
     yield from _steps(site, in_loop)
     yield from _calls(site)
     yield from _resets(site)
+    yield from _unsharing(site.scope)
     yield from _copies(site)
     yield from _early_returns(site)
     for code in site.scope.project.statements:
@@ -186,11 +187,24 @@ def _copies(site: Site) -> Priced:
         yield from ((f"{name} = {copy}", cost + 0.7) for copy, cost in site.copies_of(name))
 
 
+def _unsharing(scope: Scope) -> Priced:
+    """Tables that start empty in a module or a class, and so are shared by all searches."""
+    file, holder = scope.file, scope.file.class_of(scope.function)
+    cleared, renewed = [], []
+    for assignment in file.outside_functions:
+        table, empty = dotted(assignment.targets[0].target), file.code(assignment.value)
+        if table and EMPTY.fullmatch(empty):
+            owner = next((n for n in file.above(assignment) if isinstance(n, cst.ClassDef)), None)
+            if owner is None:
+                cleared.append(f"{table}.clear()")
+            elif owner is holder and scope.function.name.value == "__init__":
+                renewed.append(f"self.{table} = {empty}")
+    for statements, cost in ((cleared, 1.5), (renewed, 0.0)):
+        yield from (("\n".join(statements), cost),) if statements else ()
+        yield from ((statement, cost + 0.5) for statement in statements)
+
+
 def _resets(site: Site) -> Priced:
-    for assignment in site.scope.file.outside_functions:
-        table, empty = dotted(assignment.targets[0].target), site.scope.file.code(assignment.value)
-        if table and re.match(r"\{\}|\[\]|(\w+\.)?(default)?dict\(|set\(\)", empty):
-            yield f"{table}.clear()", 2.5
     for name in (each for each in site.names if "." in each):
         traits, cost = site.traits(name), 3.5 + site.distance(name)
         if "flag" in traits:

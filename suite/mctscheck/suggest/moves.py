@@ -126,6 +126,9 @@ def _wrong_keyword(scope: Scope, statement: cst.BaseStatement) -> Iterator[Edit]
         ("while", "if", 2.5),
         ("break", "continue", 2),
         ("continue", "break", 2),
+        ("break", "return", 2),
+        ("continue", "return", 2.5),
+        ("return", "break", 3),
     ):
         if re.match(rf"{written}\b", code):
             yield Edit(start, start + len(written), meant, cost, line)

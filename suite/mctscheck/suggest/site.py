@@ -7,6 +7,7 @@ from itertools import combinations
 from mctscheck.suggest.scope import Scope, is_count, last_of, sorts_in
 from mctscheck.suggest.source import words
 
+EMPTY = re.compile(r"\{\}|\[\]|(\w+\.)?(dict|list|set|Counter|defaultdict)\(\w*\)")
 _FINE_TRAITS = {"zero", "one", "minus one", "count", "fraction"}
 _SAYS_WHO_MOVES = re.compile("player|turn|to_?play|to_?move|mover|side|sign|colou?r|^me$", re.I)
 _SAYS_STATE = re.compile("state|board|position|^pos$|^s$", re.I)
@@ -135,6 +136,11 @@ class Site:
         traits, deepcopy = self.traits(name), self.scope.function_called("deepcopy")
         if own := [each for each in self.methods(name, 0) if "copy" in each or "clone" in each]:
             return [(f"{name}.{method}()", 1.5) for method in own]
+        for parameter in self.scope.function.params.params:
+            # A default is made once, so every call shares it.
+            default = parameter.default if parameter.name.value == name else None
+            if default and EMPTY.fullmatch(self.scope.file.code(default)):
+                return [(f"{name}.copy()", -1.0)]
         is_state = name in self.states
         found = []
         if "collection" in traits or "type:ndarray" in traits or (is_state and "object" in traits):

@@ -147,7 +147,7 @@ def _wrong_number(at: Expression) -> Iterator[Edit]:
     value = float(ast.literal_eval(f"({at.code})"))
     costs = {float(number): cost for number, cost in _NUMBERS.items()}
     costs |= {value + 1: 2, value - 1: 2} if value.is_integer() else {}
-    costs[-value] = 1.2
+    costs[-value] = 1.2 if value < 0 else 1.8
     for number, cost in costs.items():
         if number != value:
             text = f"{number + 0.0}" if "." in at.code else f"{number + 0.0:g}"
