@@ -65,12 +65,12 @@ def test_the_patch_restores_the_engine(tmp_path, run_cli, right, wrong):
 
 
 @pytest.mark.slow
-def test_it_gives_up_in_time_and_names_lines(run_cli):
-    """No node of this engine knows who moves, so no one edit can mend it."""
-    done = run_cli("suggest", ROOT / "examples/cooperative.py", "--time-limit", 20)
+def test_with_two_mistakes_it_gives_up_in_time_and_names_lines(tmp_path, run_cli):
+    (tmp_path / "uct.py").write_text(faulty("visits).action", "action).action", faulty()))
+    done = run_cli("suggest", "uct.py", "--time-limit", 20, "--jobs", 1)
     assert (done.returncode, done.stdout) == (1, "")
-    assert "No patch" in done.stderr
-    assert "cooperative.py:22: return child.total / child.visits" in done.stderr
+    assert "No patch within the time limit" in done.stderr
+    assert "uct.py:37: bonus = C * math.sqrt(math.log(child.visits)" in done.stderr
     assert "edits tried, after" in done.stderr
 
 

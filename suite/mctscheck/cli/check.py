@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-_POSITIVE = click.FloatRange(min=0, min_open=True)
+from mctscheck.cli.limits import POSITIVE, jobs_option, memory_option, seed_option, timeout_option
 
 
 class _CheckCommand(click.Command):
@@ -32,7 +32,7 @@ class _CheckCommand(click.Command):
 @click.option("--only", multiple=True, metavar="GLOB", help="Run only these rules.")
 @click.option("--require", multiple=True, metavar="GLOB", help="Fail if skipped or waived.")
 @click.option("--game", metavar="FILE.py:NAME | FILE.json", help="Check your own game too.")
-@click.option("--seed", default=0, show_default=True, help="Chooses the games and seeds.")
+@seed_option
 @click.option(
     "--effort",
     type=click.Choice(["quick", "full", "deep"]),
@@ -40,24 +40,10 @@ class _CheckCommand(click.Command):
     show_default=True,
     help="How many cases to run.",
 )
-@click.option("--jobs", type=click.IntRange(1, 256), help="Worker processes.  [default: all cores]")
-@click.option(
-    "--timeout",
-    type=_POSITIVE,
-    default=30.0,
-    show_default=True,
-    metavar="S",
-    help="Seconds for one search, beyond what the engine's speed predicts.",
-)
-@click.option("--time-limit", type=_POSITIVE, metavar="S", help="Seconds for each engine in all.")
-@click.option(
-    "--memory",
-    type=click.IntRange(1),
-    default=4096,
-    show_default=True,
-    metavar="MIB",
-    help="Memory for each of the engine's processes.",
-)
+@jobs_option
+@timeout_option(30.0)
+@click.option("--time-limit", type=POSITIVE, metavar="S", help="Seconds for each engine in all.")
+@memory_option
 @click.option(
     "--report",
     "folder",

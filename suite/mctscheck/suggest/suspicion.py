@@ -62,9 +62,11 @@ class Suspicion:
         first = next(result for result in report.rules if result.id == report.fix_first)
         self.blames_the_game = first.id.startswith("game.")
         cause = causes().get((first.finding and first.finding.cause_id) or "")
-        named = getattr(cause, "phase", "other")
+        named = cause.phase if cause else "other"
         usual = _PHASES_BY_RULE.get(first.id) or _PHASES_BY_RULE.get(first.id.partition(".")[0], ())
-        self._weights = dict.fromkeys(usual, 0.7) | ({named: 1.0} if named in _SIGNS else {})
+        self._weights = dict.fromkeys(usual, 0.7)
+        if named in _SIGNS:
+            self._weights = dict.fromkeys(usual, 0.5) | {named: 1.0}
         self._costs: dict[tuple[Scope, int], float | None] = {}
 
     def cost(self, scope: Scope, line: int) -> float | None:
