@@ -1,6 +1,6 @@
 """Rebuild the published reports, or with --check fail if their verdicts are out of date.
 
-Run it with the Python that has examples/requirements.txt installed. `mcts` 1.0.4 runs in
+Run it with the Python that scripts/setup-peers has set up. `mcts` 1.0.4 runs in
 .venv-old-mcts, which holds mctscheck and examples/requirements-old-mcts.txt.
 """
 
@@ -47,6 +47,9 @@ ENGINES = (
     Engine("mctx MuZero with rewards", "mctx_adapter.py:planner"),
     Engine("mctx Gumbel", "mctx_adapter.py:gumbel"),
     Engine("gymcts 1.5.1", "gymcts_adapter.py:search", "env.copies"),
+    Engine("treequest 0.3.3", "treequest_adapter.py:stepwise"),
+    Engine("llm-reasoners 1.0.2", "reasoners_adapter.py:max_reward"),
+    Engine("llm-reasoners follow_max", "reasoners_adapter.py:follow_max", "sample.line"),
     OLD_MCTS,
 )
 

@@ -33,7 +33,9 @@ class Need(Enum):
     SINGLE_AGENT = 'declare supports={"single_agent"}'
     EVALUATOR = 'declare supports={"evaluator"}'
     PARALLEL = 'declare supports={"parallel"}'
-    SAMPLED = 'declare supports={"sampled"}'
+    SAMPLED = 'applies to engines that declare supports={"sampled"}'
+    LISTED = "applies to engines that do not sample their children"
+    FEW_TRIES = "applies to engines that sample their children, or declare max_iterations"
     REWARDS = 'declare supports={"rewards"}'
     ANY_SCALE = 'declare supports={"any_scale"}'
     RANGE = "applies to planners that may scale their values by a range"

@@ -34,6 +34,10 @@ class Result:
     """How many iterations this search completed, not counting reused visits."""
     version: int | None = None
     """The version of the real game that was searched."""
+    line: Sequence[Any] | None = None
+    """For an engine that samples its children: the actions of its best line, the move first."""
+    value: float | None = None
+    """What `line` is worth: its rewards, and the payoff or the score where it stops."""
 
 
 def export_tree(

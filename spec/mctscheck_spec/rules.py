@@ -113,7 +113,8 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
         Rule(
             "tree.shape",
             "must",
-            "A node's children carry distinct legal actions, and a finished game has no children.",
+            "A node's children carry legal actions. Unless they are sampled, those are distinct, "
+            "and a finished game has no children.",
             (Need.TREE,),
         ),
         Rule(
@@ -544,6 +545,62 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
             (Need.CHANCE, Need.ANY_GAME, Need.ENVIRONMENT),
         ),
     ),
+    "Sampled children": (
+        Rule(
+            "sample.credit",
+            "must",
+            "Each score reaches its own node and that node's ancestors, and no other: as a sum, or "
+            "as a value that leans to the best child.",
+            (Need.SAMPLED, Need.TREE),
+            theorems=("sum.visits", "sum.totals"),
+        ),
+        Rule(
+            "sample.once",
+            "must",
+            "No score is backed up twice, and none of a batch is left out.",
+            (Need.SAMPLED, Need.ANY_GAME, Need.TREE),
+        ),
+        Rule(
+            "sample.levels",
+            "must",
+            "Selection descends level by level: it compares siblings, not all descendants.",
+            (Need.SAMPLED, Need.ANY_GAME, Need.STANDARD, Need.TREE, Need.TOTALS),
+        ),
+        Rule(
+            "sample.prefers",
+            "must",
+            "Among the children that were drawn, more visits go to those that score better for "
+            "their mover.",
+            (Need.SAMPLED, Need.ANY_GAME, Need.STANDARD, Need.TREE),
+        ),
+        Rule(
+            "sample.deepens",
+            "must",
+            "The tree deepens with the budget: children are chosen again, and expanded in turn.",
+            (Need.SAMPLED, Need.ANY_GAME),
+        ),
+        Rule(
+            "sample.answer",
+            "must",
+            "The move was drawn, and no other that was drawn leads it by score, by visits and in a "
+            "vote.",
+            (Need.SAMPLED, Need.TREE),
+        ),
+        Rule(
+            "sample.line",
+            "must",
+            "A returned line begins with the move and was really generated, and its reported value "
+            "is that line's.",
+            (Need.SAMPLED,),
+        ),
+        Rule(
+            "sample.informed",
+            "must",
+            "In a tiny game, a search that has scored both a loss and a better move does not keep "
+            "choosing the loss.",
+            (Need.FEW_TRIES, Need.ANY_GAME, Need.FIXED_MOVE),
+        ),
+    ),
     "Your own game": (
         Rule(
             "game.markov",
@@ -568,4 +625,11 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
 }
 
 RULES: dict[str, Rule] = {rule.id: rule for rules in SECTIONS.values() for rule in rules}
+FOR_SAMPLERS = frozenset(
+    {rule.id for rule in SECTIONS["Sampled children"] + SECTIONS["Your own game"]}
+    | {"engine.answers", "move.legal", "rollout.legal", "rollout.restores", "tree.shape"}
+    | {"replay.seed", "replay.isolated"}
+)
+"""All that an engine with sampled children is held to. The rest count on every action's being
+tried, and on one backup an iteration."""
 LIVE_RULES = frozenset(rule.id for rule in SECTIONS["Live engines"])

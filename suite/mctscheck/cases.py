@@ -62,12 +62,14 @@ class Position(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
         return Position(self.game, self.rules.apply(self.state, action))
 
 
-class Search(Struct, frozen=True, forbid_unknown_fields=True):
+class Search(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """One call of an engine."""
 
     position: Position
     iterations: int
     seed: int
+    endless: bool = False
+    """The engine knows no end, so every action of a finished game leads back to it."""
 
 
 Operation = Literal[
@@ -157,6 +159,8 @@ def _require_usable(case: Case) -> None:
     for search in case.searches:
         if not _is_in(search.position.state, search.position.game):
             raise InputError(f"its game has no state {search.position.state}")
+        if search.endless and search.position.is_own:
+            raise InputError("only a table can be endless")
         if not 0 <= search.seed < 2**31:
             raise InputError("a seed must lie in range(2**31)")
     if not any(search.position.is_own for search in case.searches):

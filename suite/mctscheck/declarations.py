@@ -38,7 +38,9 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
     game: Annotated[str, msgspec.Meta(min_length=1)] | None = None
     """The name of the game that the engine brings along."""
     players: Literal[1, 2] | None = None
-    max_iterations: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    repeats: bool = True
+    """False says that two children for one action are a bug, and no sign of sampling."""
+    max_iterations: Annotated[int, msgspec.Meta(ge=2)] | None = None
     discount: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
     horizon: Annotated[int, msgspec.Meta(ge=1)] | None = None
     """How many moves ahead of the root the engine looks."""
@@ -49,6 +51,8 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
             raise InputError("c must be a finite number")
         if self.players == 1 and "single_agent" not in self.supports:
             raise InputError('players=1 needs supports={"single_agent"}')
+        if self.sampled and not self.repeats:
+            raise InputError("sampled children may repeat an action, so leave out repeats=False")
         if self.game and self.games:
             raise InputError("declare game or games, not both")
         if self.own_games and ("rewards" in self.supports or self.horizon):
@@ -63,6 +67,10 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
                 raise InputError(f"waive names no rule: {rule!r}. `mctscheck rules` lists them")
             if not reason.strip():
                 raise InputError(f"the waiver of {rule} needs a reason")
+
+    @property
+    def sampled(self) -> bool:
+        return "sampled" in self.supports
 
     @property
     def own_games(self) -> tuple[str, ...]:
@@ -82,6 +90,7 @@ def adapter(
     games: Iterable[FixedGame] = (),
     game: object = None,
     players: Literal[1, 2] | None = None,
+    repeats: bool = True,
     max_iterations: int | None = None,
     discount: float | None = None,
     horizon: int | None = None,
@@ -100,6 +109,7 @@ def adapter(
         "games": [games] if isinstance(games, str) else list(games),
         "game": None if game is None else _name_of(game),
         "players": players,
+        "repeats": repeats,
         "max_iterations": max_iterations,
         "discount": None if discount is None else float(discount),
         "horizon": horizon,

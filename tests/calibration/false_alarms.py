@@ -6,13 +6,16 @@ from calibration.common import each, examine, failures, page, table
 
 RUNS = 2000
 _ONE_LISTED_IN = 10
+_SAMPLERS_TURN = 5
 
 
 def runs():
     """(target, seed): mostly generated combinations, and every listed engine several times."""
     listed = [entry.target for entry in catalogue.SOUND]
     return [
-        (f"catalogue.mixed:engine_{seed}", seed)
+        (f"catalogue.mixed_samplers:sampler_{seed}", seed)
+        if seed % _ONE_LISTED_IN == _SAMPLERS_TURN
+        else (f"catalogue.mixed:engine_{seed}", seed)
         if seed % _ONE_LISTED_IN
         else (listed[seed // _ONE_LISTED_IN % len(listed)], seed)
         for seed in range(1, RUNS + 1)
@@ -37,7 +40,7 @@ def summarise(planned, results):
     counts = (
         f"{len(alarms)} false alarms in {RUNS:,} default checks: {mixed:,} of generated "
         f"combinations of sound variations (UCT with c from 0.7 to 4, PUCT with c from 1 to 5, "
-        f"and other designs), and {RUNS - mixed} of the "
+        f"samplers and other designs), and {RUNS - mixed} of the "
         f"{len(catalogue.SOUND)} listed sound engines."
     )
     caveat = "The suite was tuned on these engines, so this is no rate for an engine that is new."

@@ -3,6 +3,7 @@
 import inspect
 import pickle
 import sys
+from dataclasses import replace
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct
@@ -103,6 +104,8 @@ class PythonEngine:
         if not hasattr(live, "tree"):
             return answer
         is_result = hasattr(answer, "tree" if position.is_own else "action")
+        if isinstance(answer, Result):
+            return replace(answer, tree=live.tree())
         return Result(answer.action if is_result else answer, live.tree())
 
     def open(self, game: Watch, position: Position, seed: int) -> Any:

@@ -11,7 +11,7 @@ from mctscheck_spec.table import Table
 @lru_cache(maxsize=512)
 def estimates(table: Table) -> list[Estimate]:
     """Each state's own estimate; where it has none, random play's expectation and even priors."""
-    expected = random_play(table)
+    expected = random_play(table) if any(row.value is None for row in table.states) else {}
     return [
         Estimate(
             float(expected.get(state, 0)) if row.value is None else row.value,

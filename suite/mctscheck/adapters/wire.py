@@ -135,7 +135,8 @@ def result_from(reply: Reply) -> Result:
     if reply.action is UNSET:
         mend = "Write nothing but replies to standard output; a log belongs on standard error."
         raise WireFault('the reply to a search has no "action"', mend)
-    return Result(reply.action, tree_from(reply.tree), reply.iterations, reply.version)
+    tree = tree_from(reply.tree)
+    return Result(reply.action, tree, reply.iterations, reply.version, reply.line, reply.value)
 
 
 def tree_from(listed: Sequence[WireNode] | None) -> Node | None:

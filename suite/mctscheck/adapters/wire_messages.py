@@ -66,6 +66,8 @@ class Reply(Struct):
     error: str | None = None
     action: int | str | UnsetType | None = UNSET
     tree: list[WireNode] | None = None
+    line: list[int | str] | None = None
+    value: float | None = None
     iterations: int | None = None
     version: int | None = None
     steps: int | None = None

@@ -1,11 +1,12 @@
 """The cause that one failure shows by itself. A mistake that fits the whole engine overrules it."""
 
 from mctscheck.cases import Position
-from mctscheck.diagnose import moves, planners, returns, selection
+from mctscheck.diagnose import moves, planners, returns, samplers, selection
 from mctscheck.diagnose.causes import Diagnosis, cause_of_symptom
 from mctscheck.observe.failures import Failure, Symptom
 from mctscheck.observe.trials import WrongMove
 from mctscheck.probes.facts import facts_of
+from mctscheck.rules.sample.shared import SamplerFailure
 from mctscheck.rules.scale import WrongRange
 from mctscheck.rules.select import UnexplainedChoices
 from mctscheck.rules.tree import WrongTotals
@@ -28,6 +29,8 @@ def diagnose(failure: Failure) -> Diagnosis:
             return returns.explain(failure) or Diagnosis(usual)
         case WrongRange(mistakes=mistakes):
             return Diagnosis(mistakes[0] if len(mistakes) == 1 else None)
+        case SamplerFailure():
+            return samplers.explain(failure)
         case UnexplainedChoices():
             return selection.explain(failure)
     return Diagnosis(usual)

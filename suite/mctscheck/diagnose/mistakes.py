@@ -32,6 +32,8 @@ _SHORT, _LONG = 16, 600
 def mistakes_of(subject: Subject, broken: Collection[str]) -> list[Mistake]:
     """Each is a fault of its own. `broken` are the rules that failed."""
     found: list[Mistake] = []
+    if subject.declared.sampled:
+        return found  # Its rules reproduce their own mistakes.
     if not {"replay.isolated", "rollout.restores"} & {*broken}:
         # What was found before the engine went wrong in some other way still holds.
         with suppress(RuleBroken, Unjudged):

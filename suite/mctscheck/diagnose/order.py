@@ -18,6 +18,13 @@ _SPOILING = (
 # Each of these, when broken, can break those after it; the reverse is rare.
 _CORE = (
     *_SPOILING,
+    "sample.credit",
+    "sample.once",
+    "sample.levels",
+    "sample.prefers",
+    "sample.deepens",
+    "sample.answer",
+    "sample.line",
     "parallel.settled",
     "tree.counts",
     "budget.iterations",
@@ -48,6 +55,7 @@ _CORE = (
     "solo.deepens",
     "solo.converge",
     "play.strength",
+    "sample.informed",
     "reward.sum",
     "reward.owner",
     "reward.now-or-later",

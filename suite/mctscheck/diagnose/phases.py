@@ -7,14 +7,23 @@ Phase = Literal["state", "expansion", "playout", "backup", "selection", "final",
 
 _MOVES = (
     *("play.", "solo.", "chance.expectation", "hidden.", "reroot.view"),
-    *("evaluator.view", "evaluator.prior", "solver.move"),
+    *("evaluator.view", "evaluator.prior", "solver.move", "sample.informed"),
     *("reward.sum", "reward.owner", "reward.now-or-later", "scale.alike"),
 )
-_CHOICES = (*_MOVES, "select.", "noise.", "parallel.spread", "scale.")
+_DESCENT = ("sample.levels", "sample.prefers", "sample.deepens")
+_CHOICES = (*_MOVES, "select.", "noise.", "parallel.spread", "scale.", *_DESCENT)
 _TREES = (
     *_CHOICES,
     *("tree.", "backup.", "budget.", "move.", "engine.", "parallel.", "solver.", "chance."),
-    *("reroot.", "cancel.atomic", "reward.", "plan."),
+    *(
+        "reroot.",
+        "cancel.atomic",
+        "reward.",
+        "plan.",
+        "sample.credit",
+        "sample.once",
+        "sample.answer",
+    ),
 )
 _BREAKS: dict[Phase, tuple[str, ...]] = {
     "state": (*_TREES, "rollout.", "replay.", "cancel."),
@@ -30,10 +39,10 @@ _PHASES: dict[tuple[str, ...], Phase] = {
     ("tree.shape",): "expansion",
     ("evaluator.view",): "playout",
     ("tree.", "backup.", "budget.iterations", "parallel.settled", "solver.values"): "backup",
-    ("plan.", "reward.backup"): "backup",
-    ("solo.", "reward.", "scale."): "selection",
+    ("plan.", "reward.backup", "sample.credit", "sample.once"): "backup",
+    ("solo.", "reward.", "scale.", *_DESCENT): "selection",
     ("select.", "play.", "noise.", "parallel.spread"): "selection",
-    ("move.", "solver.move"): "final",
+    ("move.", "solver.move", "sample.answer"): "final",
 }
 
 

@@ -49,7 +49,9 @@ class Habits:
         calls: list[str] = []
         position = Position(without_opponent(from_sketch([[1, -1], [0, 0]])))
         search = self._harness.limit.shortened(Search(position, 8, 0))
-        self._harness.search(search, lambda method, _: calls.append(method))
+        # A sampler may know no end, and so break down here. Any other trouble it will meet again.
+        with suppress(*[RuleBroken] * self._declared.sampled):
+            self._harness.search(search, lambda method, _: calls.append(method))
         # One that makes no moves through the game reads its table, and may read the player too.
         return "apply" in calls and "player" not in calls
 

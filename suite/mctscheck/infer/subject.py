@@ -8,6 +8,7 @@ from mctscheck.infer.design import Design
 from mctscheck.infer.formulas import Family, fit, plain
 from mctscheck.infer.habits import Habits
 from mctscheck.infer.planning import Planning
+from mctscheck.infer.sampling import Sampling
 from mctscheck.infer.selection import contradiction
 from mctscheck.observe.failures import Unjudged
 from mctscheck.observe.harness import Harness
@@ -16,9 +17,11 @@ from mctscheck.observe.trials import Trials
 from mctscheck.probes.built import BuiltProbes
 from mctscheck.probes.found import FoundProbes
 from mctscheck.probes.rewarded import RewardProbes
+from mctscheck.probes.sampled import SampledProbes
 from mctscheck.probes.source import ProbeSource
 from mctscheck.questions import Question, Reading
 from mctscheck_spec.needs import Need
+from mctscheck_spec.rules import FOR_SAMPLERS, RULES
 
 # Gumbel policies look at no more than this many root actions.
 _WIDEST_FOR_OTHER_SELECTION = 16
@@ -52,13 +55,17 @@ class Subject:
     def __init__(self, harness: Harness) -> None:
         self.harness, self.options = harness, harness.options
         self.declared = declared = harness.engine.declarations
-        self.observer = Observer(harness, lambda: self.habits.plays_alone)
+        self.observer = Observer(
+            harness, lambda: self.habits.plays_alone, lambda: self.sampling.knows_no_end
+        )
         self.trials = Trials(
             self.observer.run, harness.risk, harness.limit, self._may_wait, samples=declared.samples
         )
         widest = _WIDEST_FOR_OTHER_SELECTION if declared.selection == "other" else inf
         self.built = BuiltProbes(self.options, self._merges_lines, widest)
         """For the rules that need `any game`, whose probes exist only as built tables."""
+        if declared.sampled:
+            self.built = SampledProbes(self.options, declared)
         self.probes: ProbeSource = self.built
         if books := harness.engine.books:
             guard = harness.asking_the_game
@@ -69,6 +76,18 @@ class Subject:
         )
         self.habits: Habits = Habits(harness, brief, self.probes, self.planning)
         self.design = Design(declared, brief, self.probes, self.habits, harness.limit)
+        self.sampling: Sampling = Sampling(harness, brief, self.probes, self.habits, self.planning)
+
+    def describe(self) -> dict[str, str]:
+        if self.declared.sampled:
+            return self.sampling.describe()
+        return self.design.describe() | self.habits.describe()
+
+    def require_for(self, rule: str) -> None:
+        """Raises Unjudged unless `rule` applies to the engine."""
+        if self.declared.sampled and rule not in FOR_SAMPLERS:
+            raise Unjudged(Need.LISTED.value)
+        self.require(RULES[rule].needs)
 
     def require(self, needs: Sequence[Need]) -> None:
         """Raises Unjudged unless the engine meets all `needs`."""
@@ -101,6 +120,7 @@ class Subject:
         }
         known = {
             Need.STANDARD: declared.selection != "other",
+            Need.FEW_TRIES: declared.sampled or declared.max_iterations is not None,
             Need.DRAWS: declared.draws,
             Need.NOISE: declared.noise,
             Need.DISCOUNT: declared.discount is not None,

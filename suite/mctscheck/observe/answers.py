@@ -10,6 +10,7 @@ from msgspec import Struct
 from mctscheck.cases import Case, Position
 from mctscheck.observe.failures import RuleBroken
 from mctscheck.observe.reading import tree_at
+from mctscheck.observe.transcripts import Transcript
 from mctscheck.observe.trees import ObservedNode
 
 
@@ -32,11 +33,17 @@ class Answer:
     calls: int
     """The game calls that the engine made."""
     case: Case
+    transcript: Transcript | None = None
+    """Kept for an engine that samples its children, and for no other. So are the next two."""
+    line: tuple[int, ...] | None = None
+    value: float | None = None
 
     @cached_property
     def root(self) -> ObservedNode | None:
+        if self.exported is None:
+            return None
         try:
-            return None if self.exported is None else tree_at(self.position, self.exported).root
+            return tree_at(self.position, self.exported, sampled=bool(self.transcript)).root
         except RuleBroken as error:
             raise met_in(self.case, error) from None
 

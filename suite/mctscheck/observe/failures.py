@@ -62,6 +62,7 @@ class Symptom(Enum):
     NOISE_BELOW_THE_ROOT = auto()
     OVER_BUDGET_IN_PARALLEL = auto()
     SEATS_SPREAD_UNEQUALLY = auto()
+    LOSS_PREFERRED = auto()
 
     # In a live engine.
     AFTER_AN_OPERATION = auto()

@@ -9,6 +9,9 @@ from contextlib import contextmanager
 from math import inf
 from typing import Protocol
 
+from msgspec.structs import replace
+
+from mctscheck.adapters.endless import without_ends
 from mctscheck.adapters.engines import Engine
 from mctscheck.adapters.handed import watch
 from mctscheck.adapters.tracebacks import headline, where_raised
@@ -19,8 +22,9 @@ from mctscheck.observe.answers import Answer, Digest, met_in
 from mctscheck.observe.failures import ProcessFailure, RuleBroken, Symptom, broken
 from mctscheck.observe.limit import Limit
 from mctscheck.observe.pace import Pace
-from mctscheck.observe.reading import move_in, require_legal
+from mctscheck.observe.reading import line_in, move_in, require_legal, value_in
 from mctscheck.observe.statistics import Risk
+from mctscheck.observe.transcripts import Transcript
 from mctscheck.options import Options
 from mctscheck.probes.facts import facts_of
 from mctscheck.subgames import Subgame
@@ -50,7 +54,7 @@ class Harness:
     def __init__(self, engine: Engine, options: Options, host: Host) -> None:
         self.engine, self.options, self.host = engine, options, host
         self.pace = Pace(options.timeout)
-        self.limit = Limit(engine.declarations.max_iterations)
+        self.limit = Limit(engine.declarations)
         self.risk = Risk(options.effort)
         self.effects: Counter[str] = Counter()
         """How often each live operation really took effect, in the current task."""
@@ -73,14 +77,18 @@ class Harness:
 
     def search(self, search: Search, hook: Hook | None = None, edge: str | None = None) -> Answer:
         """Run the engine. `edge` names the rule for a search that sound engines need not handle."""
-        position = search.position
-        game = self.watch(position.game)
+        position, handed = search.position, search
+        if search.endless:
+            handed = replace(search, position=replace(position, game=without_ends(position.table)))
+        game = self.watch(handed.position.game)
+        game.played = position.game
         game.reset()
         case = Case(edge or "engine.answers", (search,))
-        game.hook = hook
+        transcript = Transcript(hook) if self.engine.declarations.sampled else None
+        game.hook = transcript or hook
         try:
             with self.guard(case, game, search.iterations):
-                returned = self.engine.search(game, search)
+                returned = self.engine.search(game, handed)
                 # Information sets need not form a tree of the game's states.
                 exported = None if game.hidden else getattr(returned, "tree", None)
         finally:
@@ -89,9 +97,11 @@ class Harness:
             action = move_in(returned, position)
             if not edge:
                 require_legal(position, action)
+            line = line_in(returned, position) if transcript else None
+            value = None if line is None else value_in(returned)
         except RuleBroken as error:
             raise met_in(case, error) from None
-        return Answer(position, action, exported, game.calls, case)
+        return Answer(position, action, exported, game.calls, case, transcript, line, value)
 
     @contextmanager
     def guard(self, case: Case, game: Watch, iterations: int) -> Iterator[None]:

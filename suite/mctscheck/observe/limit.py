@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from mctscheck.cases import Search, Step
+from mctscheck.declarations import Declarations
 from mctscheck.observe.failures import Unjudged
 
 NEEDS_MORE = "needs more iterations than max_iterations allows"
@@ -23,20 +24,22 @@ class Limit:
     it asked for. Whoever can make do with a shorter search asks for one.
     """
 
-    def __init__(self, most: int | None) -> None:
-        self.most = most or sys.maxsize
+    def __init__(self, declared: Declarations) -> None:
+        self.most = declared.max_iterations or sys.maxsize
+        self._sampled = declared.sampled
 
     def require(self, iterations: int) -> None:
         if iterations > self.most:
             raise OverLimit
 
     def shortened(self, search: Search, room: int = 0) -> Search:
-        """With `room` for so many more iterations. A budget stays above the number of actions,
-        even if the harness then refuses it.
+        """With `room` for so many more iterations. A budget stays above the number of actions
+        that the engine must try, even if the harness then refuses it.
         """
         if search.iterations + room <= self.most:
             return search
-        least = min(search.iterations, len(search.position.actions) + 1)
+        width = 1 if self._sampled else len(search.position.actions)
+        least = min(search.iterations, width + 1)
         return replace(search, iterations=max(self.most - room, least))
 
     def shortened_step(self, step: Step) -> Step:

@@ -22,9 +22,11 @@ from mctscheck_spec.table import Table
 
 
 class Observer:
-    def __init__(self, harness: Harness, plays_alone: Callable[[], bool]) -> None:
+    def __init__(
+        self, harness: Harness, plays_alone: Callable[[], bool], knows_no_end: Callable[[], bool]
+    ) -> None:
         self._harness = harness
-        self._plays_alone = plays_alone
+        self._plays_alone, self._knows_no_end = plays_alone, knows_no_end
         self._answers: dict[Search, Answer] = {}
         self._shortens = False
         self._is_open_loop = cache(lambda: skips_chance(harness, alone=plays_alone()))
@@ -36,10 +38,12 @@ class Observer:
         return view
 
     def as_played(self, search: Search) -> Search:
-        """The same search, without the opponent, draws or depth that the engine does not know."""
+        """The same search, without the opponent, draws, depth or ends that it does not know."""
         declared, position = self._harness.engine.declarations, search.position
         if position.is_own:
             return search
+        if self._knows_no_end():
+            search = replace(search, endless=True)
         if not (declared.draws or position.table.rewarded):
             position = replace(position, game=without_draws(position.table))
         if self._plays_alone():

@@ -13,15 +13,20 @@ from mctscheck.probes.facts import Facts, facts_of
 from mctscheck.subgames import Subgame
 
 
-def tree_at(position: Position, exported: Any) -> ObservedTree:
-    return read_tree(facts_of(position.game), position.state, exported, position)
+def tree_at(position: Position, exported: Any, *, sampled: bool = False) -> ObservedTree:
+    return read_tree(facts_of(position.game), position.state, exported, position, sampled=sampled)
 
 
 def read_tree(
-    facts: Facts, state: Any, exported: Any, position: Position | None = None
+    facts: Facts,
+    state: Any,
+    exported: Any,
+    position: Position | None = None,
+    *,
+    sampled: bool = False,
 ) -> ObservedTree:
     """Lay the `Node`s that an engine exported over the game, from `state` on."""
-    tree = ObservedTree(facts, state, _statistics(exported), position)
+    tree = ObservedTree(facts, state, _statistics(exported), position, sampled=sampled)
     try:
         _read_below(tree, exported)
         if tree.shares and isinstance(facts.game, Subgame) and _topology(exported)[1]:
@@ -49,6 +54,28 @@ def move_in(returned: object, position: Position) -> int | None:
     if position.is_own and not hasattr(returned, "tree"):
         move = returned  # An own game's action may itself have a field called `action`.
     return as_action(move, "the move", position.game, position.state)
+
+
+def line_in(returned: object, position: Position) -> tuple[int, ...] | None:
+    """A sampler's best line, as far as the game goes."""
+    if (given := getattr(returned, "line", None)) is None or not hasattr(returned, "tree"):
+        return None
+    if not isinstance(given, list | tuple):
+        raise malformed(f"the line is {describe(given)}, not a list of actions")
+    line: list[int] = []
+    for step in given:
+        if not position.actions:
+            break
+        if (action := as_action(step, "a step of the line", position.game, position.state)) is None:
+            raise malformed("the line holds None. Leave out the root's action")
+        line.append(action)
+        position = position.after(action) if action in position.actions else position
+    return tuple(line)
+
+
+def value_in(returned: object) -> float | None:
+    value = getattr(returned, "value", None) if hasattr(returned, "tree") else None
+    return None if value is None else _number(value, "the line's value")
 
 
 def as_action(value: Any, what: str, game: object = None, state: Any = None) -> int | None:
@@ -98,32 +125,37 @@ def _read_below(tree: ObservedTree, exported: Any) -> None:
             continue
         seen.add(key)
         observed.children = []
+        if tree.sampled:
+            # An end may absorb further draws. One Node that is listed twice is one child.
+            children = list({id(c): c for c in children}.values()) if observed.actions else ()
         untaken = set(observed.actions if children else ())
         for child in children:
             action = as_action(_node(child).action, "a child's action", game, observed.state)
             if action is None or action not in untaken:
                 raise _misshapen(observed, action)
-            untaken.remove(action)
+            if not tree.sampled:
+                untaken.remove(action)
             observed.children.append(ObservedNode(tree, observed, action, *_statistics(child)))
             pending.append((observed.children[-1], child))
-        observed.children.sort(key=lambda child: child.action)
+        if not tree.sampled:
+            observed.children.sort(key=lambda child: child.action)
 
 
 def _statistics(node: Any) -> Statistics:
-    n, proven = _number(_node(node).n, "n"), getattr(node, "proven", None)
-    w = None if node.w is None else _number(node.w, "w")
+    n, proven = _number(_node(node).n, "a node's n"), getattr(node, "proven", None)
+    w = None if node.w is None else _number(node.w, "a node's w")
     if isinstance(proven, bool):
         raise malformed(f"a node's proven is {proven}. Give the value for player +1, or None")
-    return n, w, None if proven is None else _number(proven, "proven")
+    return n, w, None if proven is None else _number(proven, "a node's proven")
 
 
-def _number(value: Any, field: str) -> float:
+def _number(value: Any, what: str) -> float:
     try:
         if isinstance(value, str | bytes):
             raise TypeError
         return float(value)
     except (TypeError, ValueError, OverflowError):
-        raise malformed(f"a node's {field} is {describe(value)}, not a number") from None
+        raise malformed(f"{what} is {describe(value)}, not a number") from None
 
 
 def _node(node: Any) -> Any:

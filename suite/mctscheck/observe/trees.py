@@ -156,9 +156,17 @@ class ObservedTree:
     """A tree laid over a game. The game is asked only about the states that the tree reaches."""
 
     def __init__(
-        self, facts: Facts, state: Any, statistics: "Statistics", position: Position | None = None
+        self,
+        facts: Facts,
+        state: Any,
+        statistics: "Statistics",
+        position: Position | None = None,
+        *,
+        sampled: bool = False,
     ) -> None:
         self.facts, self.state = facts, state
+        self.sampled = sampled
+        """Whether siblings may share an action. They then stay in the engine's own order."""
         self.position = position
         """The root as a saved case would give it, where there is one."""
         self.shares = False

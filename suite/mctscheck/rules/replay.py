@@ -134,7 +134,8 @@ def _history(subject: Subject, searches: Sequence[Search]) -> History:
         and (afresh(reseeded, hash_seed=1) != clean or _repeats_in_the_end(subject))
     )
     risk.add_probe()
-    enough = _EASY_SEARCHES + 1 if subject.declared.samples else risk.misses_to_fail
+    by_luck = subject.declared.samples or subject.declared.sampled
+    enough = _EASY_SEARCHES + 1 if by_luck else risk.misses_to_fail
     return History(searches[0], clean, later, enough, luck_is_ruled_out)
 
 

@@ -93,6 +93,8 @@ def reading(
 def _positions(subject: Subject) -> list[Position]:
     """Solved positions in which a move can be wrong."""
     probes, alone = subject.probes, subject.habits.plays_alone
+    if subject.declared.sampled:
+        raise _NotCompared("the engine may never draw the optimal move")
     if isinstance(probes, FoundProbes):
         # The smallest endgames are by far the commonest, and tell the least.
         return _with_a_wrong_move(probes.endgames)[-3 * _TRIALS :]

@@ -173,7 +173,10 @@ class Examination:
 
     def _seconds_left(self, started: float) -> float | None:
         done, usual = self._pool.iterations, _USUAL_ITERATIONS[self.options.effort]
-        known = _ENOUGH_TO_TIME <= done < usual
+        declared = self._pool.loaded.declarations if self._pool.loaded else Declarations()
+        known = _ENOUGH_TO_TIME <= done < usual and not (
+            declared.sampled or declared.max_iterations
+        )
         return (time.monotonic() - started) * (usual - done) / done if known else None
 
     def _broken(self, tasks: Sequence[Task]) -> dict[str, RuleFailure]:

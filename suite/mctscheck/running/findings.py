@@ -11,6 +11,7 @@ from mctscheck.observe.failures import Failure, ProcessFailure
 from mctscheck.observe.trees import ObservedNode
 from mctscheck.probes.facts import facts_of
 from mctscheck.reports.records import Drawn, Finding
+from mctscheck.running.sampled_pictures import draw_samples
 from mctscheck.running.tasks import RuleFailure
 from mctscheck.subgames import Line, Subgame, in_words, name_of
 from mctscheck_spec.game import CHANCE
@@ -42,6 +43,10 @@ def diagnosed(failure: Failure, *, final: bool = False) -> RuleFailure:
         built_in = isinstance(rulebook_of(position.game).game, MovesGame)
         if built_in and failure.rule in _BROKEN_BY_A_WRONG_BOARD:
             cause = f"{_WRONG_BOARD} If they agree: {cause}" if cause else _WRONG_BOARD
+    if node and node.tree.sampled:
+        picture: Drawn | None = draw_samples(node)
+    else:
+        picture = draw(position, node.tree.root if node else None, marked) if position else None
     finding = Finding(
         failure.summary,
         details,
@@ -49,7 +54,7 @@ def diagnosed(failure: Failure, *, final: bool = False) -> RuleFailure:
         diagnosis.cause,
         diagnosis.declaration or (named.declaration if named else None),
         named.habit if named else None,
-        draw(position, node.tree.root if node else None, marked) if position else None,
+        picture,
         failure.story,
         failure.case if failure.case and failure.case.searches else None,
     )

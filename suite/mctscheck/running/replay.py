@@ -41,7 +41,7 @@ def replay(case: Case, source: Source, options: Options) -> RuleResult:
         require_playable(case)
         subject = Subject(Harness(engine, options, _ReplayHost(Load(source, options))))
         try:
-            subject.require(RULES[case.rule].needs)
+            subject.require_for(case.rule)
             judged = judge(subject, case)
         except Unjudged as reason:
             raise InputError(f"{case.rule} cannot be judged on this engine: {reason}") from None

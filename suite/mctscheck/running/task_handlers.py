@@ -23,7 +23,6 @@ from mctscheck.running.tasks import (
     Survey,
     Task,
 )
-from mctscheck_spec.rules import RULES
 
 _NO_POSITION = "no position for it was found in the engine's own game"
 
@@ -39,12 +38,16 @@ def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
         match task:
             case Judge(rule):
                 _judge_rule(subject, rule, cases)
+            case Drive() if subject.declared.sampled:
+                pass  # Its steps are judged by rules that count on every action's being tried.
+            case Compare() if subject.declared.sampled and not subject.options.game:
+                pass
             case Drive(share, broken):
                 from mctscheck.live.machine import drive
 
                 drive(subject, share, cases, broken)
             case Survey():
-                outcome = Outcome(inferred=subject.design.describe() | subject.habits.describe())
+                outcome = Outcome(inferred=subject.describe())
             case Compare():
                 from mctscheck.running.convergence import compare
 
@@ -63,15 +66,18 @@ def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
     except Unjudged as reason:
         outcome = Outcome(skip=str(reason), question=reason.question)
     except RuleBroken as error:
-        outcome = Outcome(failure=diagnosed(error.failure))
-        cases[error.failure.rule or ""] += 1
+        if question := subject.sampling.question_behind(error.failure):
+            outcome = Outcome(skip=question.observed, question=question)
+        else:
+            outcome = Outcome(failure=diagnosed(error.failure))
+            cases[error.failure.rule or ""] += 1
     return replace(
         outcome, cases=dict(cases), effects=dict(harness.effects), risk=harness.risk.total
     )
 
 
 def _judge_rule(subject: Subject, rule: str, cases: Counter[str]) -> None:
-    subject.require(RULES[rule].needs)
+    subject.require_for(rule)
     skipped = undecided = case = None
     for case in check_of(rule).cases(subject):
         try:

@@ -69,7 +69,7 @@ class StopsHalfway(Uct):
         return super().passes_through(node) and (node is self.root or self.rng.random() < 0.7)
 
 
-@faulty("tree.shape", "An action is drawn from all the legal ones, tried or not.")
+@faulty("tree.shape", "An action is drawn from all the legal ones, tried or not.", repeats=False)
 class DuplicateChildren(Uct):
     def expand(self, node):
         node.untried.pop()

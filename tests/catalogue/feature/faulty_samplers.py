@@ -1,0 +1,337 @@
+"""Faulty searches over a model's replies. Each class names the id of its true cause, if any."""
+
+from catalogue.bases.engine import MoveOnly, subtree
+from catalogue.bases.sampler import (
+    BestLeaf,
+    InFlight,
+    NoEnds,
+    OutOfOrder,
+    Rewarded,
+    Sampler,
+    TwoPlayers,
+    Widening,
+)
+from catalogue.bases.uct import Uct
+from catalogue.labels import faulty
+
+
+@faulty("sample.credit", "A batch's scores are paired with its nodes in the order of arrival.")
+class PairsByArrival(OutOfOrder, Sampler):
+    cause = "scores-in-order-of-arrival"
+
+    def settle(self, batch):
+        for node, (_, score) in zip(batch, self.arrivals(batch), strict=True):
+            self.back_up(node, score)
+
+
+@faulty("sample.credit", "A score that lands is given to the oldest node in flight.")
+class OldestGetsTheScore(NoEnds, InFlight, Sampler):
+    cause = "scores-in-order-of-arrival"
+
+    def land(self):
+        index = self.rng.randrange(len(self.pending))
+        (oldest, own), (other, score) = self.pending[0], self.pending[index]
+        self.pending[index] = other, own
+        del self.pending[0]
+        self.mark(oldest, -1)
+        self.back_up(oldest, score)
+
+
+@faulty("sample.credit", "Each callback scores the loop's last node.")
+class LateBinding(Sampler):
+    cause = "one-score-for-all-siblings"
+
+    def settle(self, batch):
+        for node in batch:
+            self.back_up(node, self.score(batch[-1]))
+
+
+@faulty("sample.credit", "The prompt is scored without the new reply.")
+class ScoresTheParent(Sampler):
+    cause = "parent-is-scored"
+
+    def settle(self, batch):
+        for node in batch:
+            self.back_up(node, self.score(node.parent))
+
+
+@faulty("sample.credit", "The backup has no loop.")
+class ScoreStays(BestLeaf, Sampler):
+    cause = "score-stays-at-its-node"
+
+    def back_up(self, node, score):
+        node.visits += 1
+        node.total += score
+
+
+@faulty("sample.credit", "The backup has `if` for `while`.")
+class StopsAtTheParent(Sampler):
+    cause = "score-stops-at-the-parent"
+
+    def back_up(self, node, score):
+        for each in (node, node.parent):
+            each.visits += 1
+            each.total += score
+
+
+@faulty("sample.credit", "The backup starts at the expanded node, not at its new child.")
+class SkipsTheNewNode(Sampler):
+    cause = "score-skips-its-node"
+
+    def settle(self, batch):
+        for node in batch:
+            self.back_up(node.parent, self.score(node))
+
+
+@faulty("sample.credit", "A node is made with its score, and the backup adds that again.")
+class BornWithItsScore(Sampler):
+    cause = "score-twice-at-its-node"
+
+    def settle(self, batch):
+        for node in batch:
+            node.visits, node.total = 1, self.score(node)
+            self.back_up(node, node.score)
+
+
+@faulty("sample.credit", "Only the visit climbs to the ancestors.")
+class CountClimbsAlone(Sampler):
+    cause = "count-climbs-without-score"
+
+    def back_up(self, node, score):
+        super().back_up(node, 0)
+        node.total += score
+
+
+@faulty("sample.credit", "Each ancestor's value becomes the latest score.")
+class LatestScoreWins(Sampler):
+    cause = "score-overwrites-ancestors"
+
+    def back_up(self, node, score):
+        while node:
+            node.visits += 1
+            node.total = node.visits * score
+            node = node.parent
+
+
+@faulty("sample.credit", "The score changes sides at each level, though there is no opponent.")
+class FlipsForNobody(Sampler):
+    cause = "score-negated-for-one-agent"
+
+    def back_up(self, node, score):
+        while node:
+            node.visits += 1
+            node.total += score
+            node, score = node.parent, 1 - score
+
+
+@faulty("sample.credit", "A late score climbs the latest selected path, not its own.")
+class ClimbsTheLatestPath(InFlight, Sampler):
+    cause = None
+
+    def descend(self):
+        self.latest = super().descend()
+        return self.latest
+
+    def back_up(self, node, score):
+        node.visits += 1
+        node.total += score
+        super().back_up(self.latest, score)
+
+
+@faulty("sample.credit", "A step's reward replaces the return below it.")
+class ForgetsLaterSteps(Rewarded, Sampler):
+    cause = None
+
+    def through(self, node, later):
+        return self.paid(node)
+
+
+@faulty("sample.once", "Each arrival backs up all the scores that have arrived so far.")
+class BacksUpAllArrived(OutOfOrder, Sampler):
+    cause = "score-backed-up-again"
+
+    def settle(self, batch):
+        arrived = []
+        for arrival in self.arrivals(batch):
+            arrived.append(arrival)
+            for node, score in arrived:
+                self.back_up(node, score)
+
+
+@faulty("sample.once", "The last score of each batch is not waited for.")
+class DropsTheSlowest(OutOfOrder, Sampler):
+    cause = "score-of-a-batch-lost"
+    draws = 4
+
+    def arrivals(self, batch):
+        return super().arrivals(batch)[:-1]
+
+
+@faulty("sample.levels", "The best UCT score of all descendants is expanded.")
+class BestOfAllDescendants(Sampler):
+    cause = "best-of-all-descendants"
+
+    def descend(self):
+        return max(subtree(self.root)[1:], key=self.ucb, default=self.root)
+
+
+@faulty("sample.levels", "The best UCT score of all leaves is expanded.")
+class BestOfAllLeaves(NoEnds, Sampler):
+    cause = "best-of-all-descendants"
+    c = 0.5
+
+    def descend(self):
+        leaves = [node for node in subtree(self.root)[1:] if not node.children]
+        return max(leaves, key=self.ucb, default=self.root)
+
+
+@faulty("sample.prefers", "Selection treats the score as a cost.", "sample.informed")
+class PrefersLowScores(BestLeaf, Sampler):
+    cause = "lowest-score-preferred"
+
+    def ucb(self, node):
+        return super().ucb(node) - 2 * self.mean(node)
+
+
+@faulty("sample.prefers", "The opponent is taken to help.")
+class SamplesAHelpfulOpponent(TwoPlayers, Widening, Sampler):
+    cause = "cooperative-opponent"
+
+    def mean(self, node):
+        mean = Sampler.mean(self, node)
+        return mean if self.game.player(self.root.state) == 1 else 1 - mean
+
+
+@faulty("sample.prefers", "The best score so far is never updated, so the last child wins.")
+class AlwaysTheLastChild(BestLeaf, Sampler):
+    cause = "always-the-same-place"
+
+    def choose(self, node):
+        return node.children[-1]
+
+
+class OneStep:
+    def descend(self):
+        return self.choose(self.root) if self.root.children else self.root
+
+
+@faulty("sample.deepens", "Selection takes one step, and expands whatever it finds there.")
+class SelectsOnce(OneStep, Sampler):
+    cause = "descent-takes-one-step"
+
+
+@faulty("sample.deepens", "The same, in an engine that shows only its move.")
+class SelectsOnceUnseen(MoveOnly, OneStep, Sampler):
+    cause = "descent-takes-one-step"
+
+
+@faulty("sample.deepens", "The depth limit is compared with twice the depth.", horizon=4)
+class HalfItsHorizon(Sampler):
+    cause = None
+
+    def iterate(self):
+        if 2 * len((node := self.descend()).line) >= 4:
+            self.back_up(node, self.score(node))
+        else:
+            super().iterate()
+
+
+@faulty("sample.answer", "The model is asked once more for the answer.", "sample.line")
+class DrawsItsAnswerAnew(Sampler):
+    cause = "answer-was-not-drawn"
+
+    def move(self, line):
+        return self.rng.choice(self.legal(self.root.state))
+
+
+@faulty(
+    "sample.answer", "The replies are sorted upwards, and the first is taken.", "sample.informed"
+)
+class AnswersWithTheWorst(Sampler):
+    cause = "answer-is-the-worst"
+
+    def best_line(self):
+        return min(self.root.children, key=self.mean).line
+
+
+@faulty("sample.answer", "The answer is the reply that was drawn last.")
+class AnswersWithTheLatest(Sampler):
+    cause = "answer-is-the-last-draw"
+
+    def best_line(self):
+        return self.root.children[-1].line
+
+
+@faulty("sample.answer", "The ranking's result is thrown away, so the first reply stays first.")
+class AnswersWithTheFirst(Sampler):
+    cause = "answer-is-the-first-draw"
+
+    def best_line(self):
+        return self.root.children[0].line
+
+
+@faulty("sample.line", "The line is collected from its leaf upwards, and left that way.")
+class LineFromTheLeaf(Sampler):
+    cause = "line-is-reversed"
+
+    def told(self, line):
+        return super().told(line)[::-1]
+
+
+@faulty("sample.line", "The line joins the best reply of each depth, whatever its parent.")
+class SplicesItsLine(Sampler):
+    cause = None
+
+    def best_line(self):
+        nodes = subtree(self.root)[1:]
+        depths = sorted({len(node.line) for node in nodes})
+        return [max((n for n in nodes if len(n.line) == d), key=self.mean) for d in depths]
+
+
+@faulty("sample.line", "A wrong slice leaves only the first step in the line's value.")
+class ValuesTheFirstStep(Rewarded, Sampler):
+    cause = "value-of-the-first-step"
+
+    def value(self, line):
+        return super().value(line[:1])
+
+
+@faulty("sample.line", "The line's value is its last step's reward.")
+class ValuesTheLastStep(Rewarded, Sampler):
+    cause = "value-of-the-last-step"
+
+    def value(self, line):
+        return super().value(line[-1:])
+
+
+@faulty("sample.line", "The line's value stops one step early.")
+class ValuesAllButTheLastStep(Rewarded, Sampler):
+    cause = "value-without-the-last-step"
+
+    def value(self, line):
+        return super().value(line[:-1])
+
+
+@faulty("sample.line", "The most visited line is reported with the best line's value.")
+class ValuesAnotherLine(Rewarded, Sampler):
+    cause = "value-of-another-line"
+
+    def value(self, line):
+        ends = (node for node in subtree(self.root)[1:] if node.visits and self.is_over(node))
+        return max(Rewarded.value(self, end.line) for end in ends)
+
+
+@faulty("sample.informed", "The lowest score is taken for the best, unseen.")
+class MinimisesUnseen(MoveOnly, Sampler):
+    cause = "loss-preferred"
+
+    def mean(self, node):
+        return 1 - super().mean(node)
+
+
+@faulty("sample.informed", "The opponent is taken to help, unseen.", max_iterations=30)
+class HelpedUnseen(MoveOnly, Uct):
+    cause = None
+
+    def sign(self, node):
+        return 1
