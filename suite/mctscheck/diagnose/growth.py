@@ -49,6 +49,7 @@ def fit_states(exported: Any, actions: Sequence[int]) -> Mistake | None:
     nodes = list(exported.children)
     for node in nodes:
         nodes += node.children or ()
-    if len(nodes) > len(actions) and all(node.action in actions for node in nodes):
+    deep = len(nodes) > max(len(actions), len(exported.children))
+    if deep and all(node.action in actions for node in nodes):
         return Mistake(("child-keeps-parents-state",), ("Every node has the root's actions.",))
     return None

@@ -101,7 +101,7 @@ def _budget(answer: Answer) -> int:
 def _answers(subject: Subject, searches: Iterable[Search]) -> list[tuple[Answer, ObservedNode]]:
     """Those that end well, and show a tree."""
     found, observer = [], subject.observer
-    for search in searches:
+    for search in subject.harness.limit.fitting(searches):
         with suppress(RuleBroken):
             ask = (
                 observer.answer
