@@ -5,6 +5,7 @@ import pytest
 from calibration.common import examine, failures, name_of
 from catalogue.bases.uct import Uct
 from catalogue.feature.evaluator import Guided
+from catalogue.function.faulty_signs import DrawIsLoss
 from catalogue.labels import as_adapter
 from catalogue.one_game import target_of
 
@@ -81,3 +82,35 @@ def test_unexplained_totals_on_an_engines_own_board_may_be_the_boards_fault():
 def test_lopsided_playouts_are_seen_on_an_engines_own_board():
     report = examine(target_of(NAMED["NeverLastAction"]), only="rollout.uniform", strict=True)
     assert report.fix_first == "rollout.uniform"
+
+
+@pytest.mark.parametrize(
+    ("name", "only", "cause"),
+    [
+        ("FlooredMean", "play.opponent", "mean-rounded-down"),
+        ("OneBadReplyProvesUnseen", "play.opponent", "settles-too-early"),
+        ("BatchInReverse", "tree.values", "outcome-of-another-leaf"),
+        ("BatchInLeafsView", "tree.values", "never-negated"),
+        ("PlaysOutFromParent", "tree.values", "playout-from-parent"),
+        ("CooperativeMoveOnly", "play.opponent", "cooperative-opponent"),
+        ("LoneAndGreedy", "solo.*", "no-exploration"),
+        # No known mistake reproduces these, though each looks like one on a small case.
+        ("DefaultCBelowRoot", "select.formula", "somewhere-in-selection"),
+        ("MeanOfMeans", "tree.values", "somewhere-in-backup"),
+        ("KeyOmitsState", "tree.values", "somewhere-in-backup"),
+    ],
+)
+def test_a_fault_gets_no_other_faults_cause(name, only, cause):
+    report = examine(NAMED[name].target, only=[only, "select.formula"])
+    assert failures(report)[report.fix_first].finding.cause_id == cause
+
+
+def test_a_second_fault_is_not_listed_under_the_first():
+    @as_adapter
+    class TwoFaults(DrawIsLoss.engine):
+        def best(self, children):
+            return min(children, key=lambda child: child.visits)
+
+    report = examine(TwoFaults, only=["tree.values", "move.final", "play.win"])
+    told = {each.finding.cause_id for each in failures(report).values() if not each.follows}
+    assert told == {"draw-as-loss", "final-least-visited"}

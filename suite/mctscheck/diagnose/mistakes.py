@@ -81,7 +81,9 @@ def _fits(subject: Subject, broken: Collection[str]) -> Iterator[Mistake | None]
     exact = any(rule.startswith(("solver.", "tree.", "backup.", "parallel.")) for rule in broken)
     prefixes = {rule.partition(".")[0] for rule in broken}
     if {"play", "solo"} & prefixes and not (exact or chosen or final or declared.samples):
-        yield _never_tries_again(subject) or (_fit_moves(subject) if "play" in prefixes else None)
+        explores = not any(rule.endswith(".explore") for rule in broken)
+        greedy = None if explores else _never_tries_again(subject)
+        yield greedy or (_fit_moves(subject) if "play" in prefixes else None)
 
 
 def _estimates_the_end(subject: Subject) -> bool:
@@ -174,9 +176,9 @@ def _fit_moves(subject: Subject) -> Mistake | None:
 
 
 def _never_tries_again(subject: Subject) -> Mistake | None:
-    """Seen from the game calls, so that it holds for an engine that shows no tree."""
+    """Seen from the game calls, for an engine whose choices cannot be fitted."""
     declared = subject.declared
-    if declared.own_games or declared.selection == "other" or subject.habits.shows_tree:
+    if declared.own_games or (subject.habits.shows_tree and declared.selection != "other"):
         return None
     _, (worse, better) = _scored_by_arm(subject, (0, 1), _LONG)
     if better >= _LONG - 2 and 0 < worse * (_LONG - 2) <= 2 * better:

@@ -20,6 +20,8 @@ def never_tried(misses: Misses) -> Diagnosis | None:
 
 def explain(rule: str, misses: Misses, usual: str | None) -> Diagnosis:
     root, position = misses.answer.root, misses.answer.position
+    if root and root.visited and root.n < misses.iterations / 2:
+        return Diagnosis("settles-too-early", (f"The search stopped at N={root.n:g}.",))
     # Built probes come narrow before wide, so the narrow ones have held.
     if rule == "play.win" and not position.is_own and len(position.actions) > _NARROW:
         return Diagnosis("wide-nodes-cut-short")

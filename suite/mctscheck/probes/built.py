@@ -79,7 +79,7 @@ class BuiltProbes(ProbeSource):
         rng = self.rng("trees")
         found = []
         for payoff in (1, -1, 0):
-            for depth in (1, 2, 3):
+            for depth in self.options.thinned((1, 2, 3)):
                 found += self._seated(_constant_tree(payoff, depth), [3, 12], rng)
         found += self.survey
         for _ in range(self.options.scaled(24)):
@@ -184,7 +184,7 @@ class BuiltProbes(ProbeSource):
             ([-1, 0, 1], 700),
             ([1, -1], 300),
             ([[1, -1], [-1, 1]], 300),
-            ([1, -1] * 6, 300),  # Among many ends, few independent playouts meet.
+            ([1, -1] * 6, 240),  # Among many ends, few independent playouts meet.
             ([1, 1, -1, -1, -1], 600),
             (after(150, [1, 1, -1]), 6 * PLAYOUT_FREE_PLIES),
         ]

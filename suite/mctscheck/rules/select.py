@@ -29,7 +29,8 @@ class UnexplainedChoices(Failure):
 
 
 def _level_games(subject: Subject) -> Iterator[Search]:
-    return (Search(p, max(BUDGET, 2 * len(p.actions)), 0) for p in subject.probes.level())
+    level = subject.options.thinned(subject.probes.level())
+    return (Search(p, max(BUDGET, 2 * len(p.actions)), 0) for p in level)
 
 
 def _starved(root: ObservedNode) -> ObservedNode | None:

@@ -69,6 +69,7 @@ def diagnosed(failure: Failure, *, final: bool = False) -> RuleFailure:
         silent,
         final,
         failure.tentative,
+        diagnosis.details,
     )
 
 

@@ -80,6 +80,8 @@ class RuleFailure(Struct, frozen=True):
     """It cannot be shrunk, or has been."""
     tentative: bool = False
     """It was only screened, and is not yet a failure."""
+    reasons: tuple[str, ...] = ()
+    """The lines of the finding's evidence that speak for its cause."""
 
 
 class Outcome(Struct, frozen=True, kw_only=True):

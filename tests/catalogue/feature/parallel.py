@@ -107,6 +107,22 @@ class CountsAbandonedPlayouts(Batches):
             leaves.add(path[-1])
 
 
+@faulty(
+    "tree.values", "A batch's outcomes are matched to its paths in reverse.", "parallel.settled"
+)
+class BatchInReverse(Batches):
+    def evaluate(self, batch):
+        outcomes = [self.simulate(path[-1]) for path in batch]
+        for path in batch:
+            self.finish(path, outcomes.pop())
+
+
+@faulty("tree.values", "A batch's outcomes are for each leaf's mover.", "parallel.settled")
+class BatchInLeafsView(Batches):
+    def simulate(self, leaf):
+        return self.sign(leaf) * super().simulate(leaf)
+
+
 @faulty("parallel.settled", "Paths of one batch overwrite each other's updates.", "tree.counts")
 class BatchLosesUpdates(Batches):
     def evaluate(self, batch):

@@ -108,6 +108,12 @@ class OneBadReplyProves(Proving):
             node.proven = 1
 
 
+@faulty("play.opponent", "One reply that loses proves the opponent lost; no proof is shown.")
+class OneBadReplyProvesUnseen(OneBadReplyProves.engine):
+    def shown_proof(self, node):
+        return None
+
+
 @faulty("solver.climbs", "Only the parent of a finished game is ever proven.")
 class ProofsStopAtParent(Proving):
     def to_prove(self, path):
