@@ -21,6 +21,10 @@ class Named(int):
     def __repr__(self) -> str:
         return str(self.name)
 
+    def __bool__(self) -> bool:
+        """So that `action or 0` keeps the name of the first action."""
+        return True
+
     def __reduce__(self) -> tuple[object, ...]:
         return named, (int(self), self.name)
 

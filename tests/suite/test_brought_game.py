@@ -14,9 +14,11 @@ from mctscheck import InputError, adapter
 from mctscheck.adapters.engines import Source
 from mctscheck.adapters.naming import by_name
 from mctscheck.adapters.rulebook import load_rulebooks, usable
-from mctscheck.cases import read_case
+from mctscheck.cases import Case, Position, read_case
 from mctscheck.declarations import Declarations
+from mctscheck.observe.answers import Answer
 from mctscheck.observe.samples import uneven
+from mctscheck.observe.trials import Misses
 from mctscheck.options import Options
 from mctscheck.probes.facts import facts_of
 from mctscheck.probes.found import FoundProbes
@@ -26,6 +28,7 @@ from mctscheck.reports.terminal import explain
 from mctscheck.running.convergence import reading
 from mctscheck.running.examination import Examination
 from mctscheck.running.saving import save
+from mctscheck.subgames import Subgame, named
 from mctscheck.system import join_command
 
 NAMED = {name_of(entry): entry for entry in catalogue.SOUND + catalogue.FAULTY}
@@ -102,6 +105,12 @@ def test_a_counterexample_is_in_the_games_own_words_and_replays_from_its_file(tm
     assert {child.action for child in result.finding.picture.children} == {"crawl", "roll", "step"}
     save(report, [target], tmp_path)
     assert replays(read_case(case_path(tmp_path, result.id)), target)
+
+
+def test_a_wrong_move_keeps_its_name_where_it_is_the_first_action():
+    position = Position(Subgame("any", ()), ())
+    answer = Answer(position, named(0, "a1"), None, 0, Case("play.win", ()))
+    assert str(Misses([answer], 1, 10, ()).move) == "a1"
 
 
 def test_a_board_keeps_its_lines():

@@ -50,6 +50,9 @@ class FoundProbes(ProbeSource):
         first = (self._decisive or self._middles)[0]
         found = searches(first, [4], rng)
         found += [s for p in _spread(self._decisive, 8) for s in searches(p, [40], rng)]
+        # Only a win for the opponent tells the root player's view from that of whoever moved.
+        for position in self._threats:
+            found += searches(position, [max(40, _moves_and_replies(position) * 3 // 2)], rng)
         return found + self._of_large(self._large[:2], [40], "survey")
 
     def diamond(self) -> tuple[Search, Search]:
@@ -104,9 +107,6 @@ class FoundProbes(ProbeSource):
         tallest = sorted(self._readable, key=lambda p: facts_of(p.game).below(p.state).height)
         for position in dict.fromkeys(self._readable[:1] + self._readable[-1:] + tallest[-1:]):
             found += searches(position, [600], rng)
-        # Where endgames are rare, only these have a win below the root's children.
-        threats = [p for p in self.play("play.opponent") if p not in self._sizes]
-        found += [self._shallow(position, 150, rng.randrange(SEEDS)) for position in threats]
         found += self.survey + self.bandits
         return found + self._of_large(self._openings + self._widest, [12], "openings")
 
@@ -192,10 +192,13 @@ class FoundProbes(ProbeSource):
         return [p for p in sorted(large, key=depths.__getitem__)[-_TRAPS:] if depths[p][0]]
 
     def _tactics(self, seat: int, *, wins: bool) -> list[Position]:
+        candidates = [position for each in self.prospectors for position in each.tactics]
+        if wins:
+            # A wrong move takes many playouts to confirm. Under a move limit, late ones are short.
+            candidates.sort(key=lambda position: -len(position.line))
         found = (
             position
-            for each in self.prospectors
-            for position in each.tactics
+            for position in candidates
             if position.mover == seat
             and (facts_of(position.game).known_value(position.state) is not None) == wins
             and facts_of(position.game).fair(position.state)
@@ -226,6 +229,14 @@ class FoundProbes(ProbeSource):
         for seat in {*SEATS} - {position.mover for position in found}:
             found += [] if self.merges_lines() else self._tactics(seat, wins=True)
         return found
+
+    @cached_property
+    def _threats(self) -> list[Position]:
+        """For each seat, a position in which some move loses in two."""
+        readable, merges = set(self._readable), self.merges_lines()
+        usable = [p for p in self.play("play.opponent") if p in readable or not merges]
+        seats = ([position for position in usable if position.mover == seat] for seat in SEATS)
+        return [position for seated in seats for position in seated[:1]]
 
     @cached_property
     def _large(self) -> list[Large]:
@@ -315,9 +326,8 @@ class FoundProbes(ProbeSource):
         rng, found = self.rng("replies"), list[Search]()
         for prospector in self.prospectors if short and not self.merges_lines() else ():
             for position in prospector.narrow:
-                width = len(position.actions)
-                tried = sum(len(position.after(a).actions) + 1 for a in position.actions)
-                found += searches(position, range(tried, tried + 5 * width, width), rng)
+                tried = _moves_and_replies(position)
+                found += searches(position, [tried, tried * 5 // 4], rng)
         return found
 
     @staticmethod
@@ -330,6 +340,10 @@ class FoundProbes(ProbeSource):
         least = len(position.actions) + 1
         meets = position not in self._sizes and self.merges_lines()
         return Search(position, least if meets else max(budget, least), seed)
+
+
+def _moves_and_replies(position: Position) -> int:
+    return sum(len(position.after(action).actions) + 1 for action in position.actions)
 
 
 def _meetings(position: Position) -> int:

@@ -78,8 +78,6 @@ class Prospector:
                     line.append(line[-1].step(rng))
                 won += [line[-3:]] if line[-1].turn.payoff in (1, -1) else []
         places = [place for line in won for place in line[-3:-1] if _has_choice(place)]
-        # A wrong move takes many playouts to confirm. Under a move limit, late ones are short.
-        places.sort(key=lambda place: -len(place.line))
         return [*dict.fromkeys(self._position(place, "tactics") for place in places)]
 
     @cached_property
@@ -129,8 +127,8 @@ class Prospector:
         for seat in (1, -1):
             seated = sorted((p for p in places if p.turn.player == seat), key=lambda p: len(p.line))
             sampled = (self._sampled(place, rng) for place in seated[:WHOLE_LINES])
-            far = (x.position for x, shortest in sampled if x.in_doubt and shortest > _NARROW)
-            found += islice(far, 1)
+            far = [large for large, shortest in sampled if shortest > _NARROW]
+            found += [x.position for x in sorted(far, key=lambda x: (not x.in_doubt, x.plies))[:1]]
         return found
 
     def _sampled(self, place: Place, rng: Random) -> tuple[Large, int]:
