@@ -12,7 +12,7 @@ from mctscheck.declarations import declarations_of
 
 GAMES = {"Othello": "8x8 Othello", "Gomoku": "9x9 Gomoku", "Hex": "11x11 Hex"}
 TARGET = 0.9
-_ONE_FAULT_IN_ON_CHESS = 5
+_ONE_FAULT_IN_ON_CHESS = 4
 _SEEDS_A_GAME, _RUNS_A_SEED = 10, 10
 
 _DRAWS = "DrawIsNan CountsWinsOnly DrawGoesToSecondSeat DrawIsLoss DrawIsWin"
@@ -37,8 +37,12 @@ def measure_faults(_):
         verdicts = verdicts_on(game, [entry for entry in faults if name_of(entry) not in hidden])
         rows.append(_row(title, verdicts))
         met &= sum(each.kind == "fail" for each in verdicts.values()) >= TARGET * len(verdicts)
-    sample = verdicts_on("Chess", faults[::_ONE_FAULT_IN_ON_CHESS])
-    rows.append(_row(f"Chess: one fault in {_ONE_FAULT_IN_ON_CHESS}", sample))
+    # A check on chess is slow. Faults that cannot show there are not left out.
+    signs = [entry for entry in faults if "faulty_signs" in entry.target]
+    others = [entry for entry in faults if entry not in signs][::_ONE_FAULT_IN_ON_CHESS]
+    rows.append(_row("Chess, faults of sign and view", verdicts_on("Chess", signs)))
+    title = f"Chess, one in {_ONE_FAULT_IN_ON_CHESS} of the others"
+    rows.append(_row(title, verdicts_on("Chess", others)))
     lead = (
         "The must-faults of the catalogue's function engines, on seed 0. The probes were improved "
         "on these faults and games. A question is no pass, but it is not counted as caught."

@@ -27,7 +27,6 @@ _POSITIONS_A_RULE = 12
 _TACTICS_A_SEAT = 2
 _TRAPS, _CANDIDATE_TRAPS = 6, 100
 _CLEAR_LURE = 0.05
-_BLEAK = -0.5
 _PLIES_A_SEARCH = 10_000
 """What a search of a large position may cost, unless it takes more to try each action."""
 _SMALL_ENOUGH_TO_STAY_APART = 40
@@ -116,7 +115,6 @@ class FoundProbes(ProbeSource):
         late = [s for p in self._readable[-2:] for s in searches(p, [12, 40], rng)]
         found = late + self._of_large(self._large, [12, 40], "bandits")
         found += self._pairs(self._large, (150, 800), "long bandits")
-        found += self._pairs(self._bleakest, (800,), "bleak bandits")
         return found + self._replies()
 
     @cached_property
@@ -140,8 +138,10 @@ class FoundProbes(ProbeSource):
         # Where all moves are worth the same, a wrong proof comes out right.
         readable = set(self._readable)
         positions = _spread([p for p in self._fair if p in readable] or self._readable, 16)
-        positions += [p for p in _spread(self._close, 32) if p not in positions]
-        return [s for p in positions for s in searches(p, [6, 15, 40], rng)]
+        # A solver is tempted to stop at a draw beside a win that is slow to show.
+        won = [p for p in self._readable[-600:] if _hides_a_win_beside_a_draw(p)]
+        positions += _spread(self._close, 16) + _spread(won, 16)
+        return [s for p in dict.fromkeys(positions) for s in searches(p, [6, 15, 40], rng)]
 
     def hard(self) -> list[list[Search]]:
         lures = {position: lure(*moves) for position, moves in self._fair.items()}
@@ -183,7 +183,8 @@ class FoundProbes(ProbeSource):
 
     @cached_property
     def _fair(self) -> dict[Position, tuple[Moves, Moves]]:
-        return {p: right_and_wrong(p) for p in self.endgames if facts_of(p.game).fair(p.state)}
+        fair = {p: moves for each in self.prospectors for p, moves in each.fair.items()}
+        return {position: fair[position] for position in self.endgames if position in fair}
 
     def _deepest_traps(self, helped: bool) -> list[Position]:
         luring = sorted(self._fair, key=lambda position: lure(*self._fair[position]))
@@ -254,14 +255,6 @@ class FoundProbes(ProbeSource):
         return found or self._openings
 
     @cached_property
-    def _bleakest(self) -> list[Large]:
-        """A position in which every action scores below 0, bonus and all."""
-        middles = (large for each in self.prospectors for large in each.middles)
-        bleak = [large for large in middles if large.outlook <= _BLEAK]
-        narrow = [large for large in bleak if len(large.position.actions) <= 2 * WIDE]
-        return sorted(narrow, key=lambda large: large.outlook)[:1]
-
-    @cached_property
     def _widest(self) -> list[Large]:
         """For where the others are all narrow: some faults show only among many actions."""
         widest = [large for each in self.prospectors for large in each.wide]
@@ -327,7 +320,7 @@ class FoundProbes(ProbeSource):
         for prospector in self.prospectors if short and not self.merges_lines() else ():
             for position in prospector.narrow:
                 tried = _moves_and_replies(position)
-                found += searches(position, [tried, tried * 5 // 4], rng)
+                found += searches(position, [tried, tried * 5 // 4, tried * 3 // 2], rng)
         return found
 
     @staticmethod
@@ -344,6 +337,12 @@ class FoundProbes(ProbeSource):
 
 def _moves_and_replies(position: Position) -> int:
     return sum(len(position.after(action).actions) + 1 for action in position.actions)
+
+
+def _hides_a_win_beside_a_draw(position: Position) -> bool:
+    best, rest = right_and_wrong(position)
+    is_slow = all(move.value > 0 and move.random_play < move.value for move in best)
+    return is_slow and any(move.value == 0 for move in rest)
 
 
 def _meetings(position: Position) -> int:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mctscheck.adapters.rulebook import Place
 from mctscheck.cases import Position
+from mctscheck.probes.bearing import Moves, right_and_wrong
 from mctscheck.probes.endgame_search import find_endgames
 from mctscheck.probes.facts import facts_of
 from mctscheck.probes.line_facts import TacticalFacts
@@ -34,8 +35,6 @@ class Large(NamedTuple):
     """The mean length of a playout."""
     in_doubt: bool
     """No one result came of nearly all playouts."""
-    outlook: float
-    """Their mean, for the player who moves."""
 
 
 class Prospector:
@@ -45,6 +44,11 @@ class Prospector:
     @cached_property
     def endgames(self) -> dict[Position, int]:
         return find_endgames(self._scout)
+
+    @cached_property
+    def fair(self) -> dict[Position, tuple[Moves, Moves]]:
+        """The endgames that every sound engine gets right, with their right and wrong moves."""
+        return {p: right_and_wrong(p) for p in self.endgames if facts_of(p.game).fair(p.state)}
 
     @cached_property
     def late_win(self) -> list[Position]:
@@ -149,8 +153,7 @@ class Prospector:
             payoff * place.turn.player >= 0 for payoff in self._book.endings(place.line).values()
         ):
             shortest = 1
-        outlook = fmean(results) * place.turn.player
-        return Large(self._position(place, "rules"), fmean(lengths), in_doubt, outlook), shortest
+        return Large(self._position(place, "rules"), fmean(lengths), in_doubt), shortest
 
     def _stays_open(self, place: Place, shortest: int) -> bool:
         """A search spends its visits on a quick win, where a solver is free to do as it likes."""
