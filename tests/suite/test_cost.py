@@ -10,7 +10,7 @@ from mctscheck.adapters.sources import source_of
 from mctscheck.observe.statistics import Risk
 from mctscheck.options import options_from
 from mctscheck.running.examination import Examination
-from mctscheck.running.progress import Progress
+from mctscheck.running.progress import Progress, Work, seconds_left
 
 COOPERATIVE = "catalogue.function.faulty_signs:Cooperative"
 
@@ -64,6 +64,11 @@ def test_a_waived_failure_shortens_no_proof():
 def test_misses_decide_sooner_the_closer_together_they_come():
     too_many = Risk("full").too_many
     assert [too_many(*each) for each in ((4, 4), (5, 5), (5, 6), (8, 24))] == [0, 1, 0, 1]
+
+
+def test_the_time_left_allows_for_a_slow_game_and_for_a_slow_network():
+    assert seconds_left([Work(50, 500)], 5, "full") is None
+    assert seconds_left([Work(1500, 1500), Work(1500, 1500)], 5, "full") == (45, 245)
 
 
 def test_the_first_failure_is_told_before_the_check_ends():

@@ -8,7 +8,7 @@ from functools import partial
 from threading import Event, Thread
 from typing import TypeVar
 
-from mctscheck.running.progress import Progress
+from mctscheck.running.progress import Progress, Seconds
 from mctscheck.text import one_line
 
 Say = Callable[[str], None]
@@ -22,13 +22,13 @@ class _Status(Progress):
     def __init__(self, name: str, say: Say) -> None:
         self._name, self._say = one_line(name), say
         self._done = "no task done yet"
-        self._seconds_left: Callable[[], float | None] = lambda: None
+        self._seconds_left: Callable[[], Seconds | None] = lambda: None
         self._started = time.monotonic()
 
     def tasks(self, done: int, total: int) -> None:
         self._done = f"{done} of {total} tasks done"
 
-    def timing(self, seconds_left: Callable[[], float | None]) -> None:
+    def timing(self, seconds_left: Callable[[], Seconds | None]) -> None:
         self._seconds_left = seconds_left
 
     def failed(self, rule: str, summary: str) -> None:
@@ -40,8 +40,10 @@ class _Status(Progress):
         return f"Checking {self._name}: {self._done}, after {seconds:.0f} s{ahead}"
 
 
-def _roughly(seconds: float) -> str:
-    return f"{max(seconds, 1):.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
+def _roughly(left: Seconds) -> str:
+    unit, size = ("s", 1) if left[1] < 120 else ("min", 60)
+    ends = dict.fromkeys(max(1, round(seconds / size)) for seconds in left)
+    return f"{' to '.join(map(str, ends))} {unit}"
 
 
 def showing_progress(name: str) -> AbstractContextManager[Progress]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from math import isclose
 from typing import Any
 
@@ -88,6 +89,7 @@ def _height(search: Search) -> float:
     return facts_of(search.position.game).below(search.position.state).height
 
 
+@lru_cache(maxsize=1)
 def _playouts(subject: Subject, search: Search) -> list[Playouts]:
     habits, height = subject.habits, _height(search)
     if habits.merges_lines and not habits.varies and search.iterations >= height:
@@ -98,7 +100,17 @@ def _playouts(subject: Subject, search: Search) -> list[Playouts]:
     return runs
 
 
-@on_each("rollout.uniform", _playout_games, _playouts, observe.conventions, shrinks=False)
+def _ends_were_seen(runs: list[Playouts]) -> bool:
+    asked = sum(run.answer.case.searches[0].iterations for run in runs)
+    return sum(len(run.ends or ()) for run in runs) >= asked / 2
+
+
+def _conventions_if_needed(subject: Subject, search: Search) -> Sequence[Convention]:
+    """Finding them takes searches, and W is read only where the game calls tell nothing."""
+    return [] if _ends_were_seen(_playouts(subject, search)) else observe.conventions(subject)
+
+
+@on_each("rollout.uniform", _playout_games, _playouts, _conventions_if_needed, shrinks=False)
 def uniform(runs: list[Playouts], conventions: Sequence[Convention]) -> int:
     ends = [end for run in runs for end in run.ends or ()]
     picks = [pick for run in runs for pick in run.picks]
@@ -106,7 +118,7 @@ def uniform(runs: list[Playouts], conventions: Sequence[Convention]) -> int:
         raise broken(summary, statistical=True)
     if not facts_of(runs[0].answer.position.game).random_play:
         return len(picks) >= _TELLING_PICKS
-    if len(ends) >= sum(run.answer.case.searches[0].iterations for run in runs) / 2:
+    if _ends_were_seen(runs):
         table = runs[0].answer.position.table
         if summary := unlike_random_play(table, ends):
             raise broken(summary, statistical=True)

@@ -7,10 +7,11 @@ import time
 import msgspec
 
 from mctscheck.cases import Case
+from mctscheck.running.progress import Work
 
-# The file starts with four numbers, which both processes map into memory. The case follows.
-_DEADLINE, _SECONDS, _CASE_SIZE, _ITERATIONS = range(4)
-HEADER_SIZE = 4 * 8
+# The file starts with five numbers, which both processes map into memory. The case follows.
+_DEADLINE, _SECONDS, _CASE_SIZE, _ITERATIONS, _MOVES = range(5)
+HEADER_SIZE = 5 * 8
 _BETWEEN_CALLS = 0.0
 
 
@@ -25,17 +26,20 @@ class CurrentCall:
         os.lseek(self._descriptor, HEADER_SIZE, os.SEEK_SET)
         self._header[_CASE_SIZE] = os.write(self._descriptor, msgspec.msgpack.encode(case))
         self._header[_SECONDS] = seconds
-        self._header[_ITERATIONS] += sum(each.iterations for each in case.searches) if case else 0
         self._header[_DEADLINE] = time.monotonic() + seconds
 
     def clear(self) -> None:
         """The case stays: an engine's thread can still bring the process down."""
         self._header[_DEADLINE] = _BETWEEN_CALLS
 
+    def count(self, work: Work) -> None:
+        self._header[_ITERATIONS] += work.iterations
+        self._header[_MOVES] += work.moves
+
     @property
-    def iterations(self) -> float:
-        """Of all the searches that have been posted."""
-        return self._header[_ITERATIONS]
+    def work(self) -> Work:
+        """Of all the calls that have ended."""
+        return Work(self._header[_ITERATIONS], self._header[_MOVES])
 
     def overrun(self) -> float | None:
         """The seconds that the call was given, if it has taken longer."""

@@ -8,12 +8,9 @@ from msgspec.structs import replace
 from mctscheck.options import Options
 from mctscheck.running.attribution import attributed
 from mctscheck.running.pool import Pool
-from mctscheck.running.progress import Progress
+from mctscheck.running.progress import Progress, Seconds, seconds_left
 from mctscheck.running.tasks import Judge, Outcome, RuleFailure, Shrink, Task
 from mctscheck_spec.rules import RULES
-
-_USUAL_ITERATIONS = {"quick": 12_000, "full": 32_000, "deep": 150_000}
-_ENOUGH_TO_TIME = 200
 
 
 class Ledger:
@@ -26,15 +23,13 @@ class Ledger:
         self.pool.start()
         started = time.monotonic()
 
-        def seconds_left() -> float | None:
-            done, usual = self.pool.iterations, _USUAL_ITERATIONS[self._options.effort]
-            known = _ENOUGH_TO_TIME <= done < usual
-            return (time.monotonic() - started) * (usual - done) / done if known else None
+        def left() -> Seconds | None:
+            return seconds_left(self.pool.work, time.monotonic() - started, self._options.effort)
 
         declared = self.pool.loaded.declarations if self.pool.loaded else None
         # An engine with a limit is asked for far fewer iterations than is usual.
         if declared and not (declared.sampled or declared.max_iterations):
-            self._progress.timing(seconds_left)
+            self._progress.timing(left)
 
     def run(self, tasks: Sequence[Task]) -> None:
         self.settle({task: task for task in tasks})

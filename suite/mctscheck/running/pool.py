@@ -9,6 +9,7 @@ from threading import Event
 from mctscheck.live.story import outline
 from mctscheck.reports.records import Finding
 from mctscheck.running.process import Halted, Process, WorkerDied
+from mctscheck.running.progress import Work
 from mctscheck.running.tasks import (
     Explain,
     Judge,
@@ -25,8 +26,8 @@ from mctscheck_spec.rules import RULES
 _MOST_DEATHS = 6
 _HEED_INTERRUPT_EVERY = 0.2
 _SHARE_SEARCHES = (
-    *("engine.", "move.", "tree.", "select.", "backup.", "rollout.", "solver."),
-    "budget.iterations",
+    *("engine.", "move.", "tree.", "select.", "backup.", "solver."),
+    *("rollout.legal", "rollout.restores", "budget.iterations"),
 )
 """These rules read the same searches, so one worker judges them all, and runs each search once."""
 
@@ -63,9 +64,9 @@ class Pool:
         self._on_each_worker(work)
 
     @property
-    def iterations(self) -> float:
-        """How many the present workers have asked of the engine."""
-        return sum(process.iterations for process in self._processes if process)
+    def work(self) -> list[Work]:
+        """What each of the present workers has asked of the engine."""
+        return [process.work for process in self._processes if process]
 
     def close(self) -> None:
         for index in range(len(self._processes)):

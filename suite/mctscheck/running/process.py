@@ -17,6 +17,7 @@ from mctscheck import system
 from mctscheck.adapters.children import Log, Outbox, family_of, in_background, kill
 from mctscheck.cases import Case
 from mctscheck.running.current_call import HEADER_SIZE, CurrentCall
+from mctscheck.running.progress import Work
 from mctscheck.running.stacks import Stacks
 from mctscheck.running.tasks import Load, Loaded, Refused
 from mctscheck_spec.game import InputError
@@ -84,8 +85,8 @@ class Process:
         assert self._child.stdout
         self._log = Log(self._child.stdout)
         self._killed = False
-        self.iterations = 0.0
-        """How many it has asked of the engine, when it was last looked at."""
+        self.work = Work()
+        """What it has asked of the engine, when it was last looked at."""
         self._open.callback(lambda: self._kill(family_of(self._child)))
 
     def start(self) -> Loaded:
@@ -102,7 +103,7 @@ class Process:
     def ask(self, request: object) -> Any:
         self._requests.send(pickle.dumps(request))
         while not self._halt.is_set():
-            self.iterations = self._call.iterations
+            self.work = self._call.work
             try:
                 reply = self._replies.get(timeout=_WATCH_EVERY)
             except Empty:

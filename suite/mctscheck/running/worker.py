@@ -19,8 +19,10 @@ from mctscheck.infer.subject import Subject
 from mctscheck.observe.answers import Digest
 from mctscheck.observe.failures import ProcessFailure, RuleBroken
 from mctscheck.observe.harness import Harness
+from mctscheck.probes.facts import facts_of
 from mctscheck.running import stacks
 from mctscheck.running.current_call import CurrentCall
+from mctscheck.running.progress import MOVES_AN_ITERATION, Work
 from mctscheck.running.task_handlers import perform
 from mctscheck.running.tasks import Digests, Load, Loaded, Outcome, Refused, Task
 from mctscheck_spec.game import InputError
@@ -29,21 +31,28 @@ from mctscheck_spec.game import InputError
 _LOADING_ALLOWANCE = 15
 # A silent program is killed and quoted inside the call, and a busy system may be slow to kill it.
 _PROGRAM_ALLOWANCE = 5
+# A search soon has nodes for so many plies, and need not make those moves again.
+_PLIES_IN_THE_TREE = 4
 
 
 class WorkerHost:
     def __init__(self, load: Load, notice: CurrentCall | None = None) -> None:
         self._load = load
         self._notice = notice
+        self._searches: Sequence[Search] = ()
         self._allowance = _PROGRAM_ALLOWANCE if load.source.kind == "exec" else 0
 
     def calling(self, case: Case, seconds: float) -> None:
         if self._notice:
             self._notice.post(case, seconds + self._allowance)
+            self._searches = () if case.steps else case.searches
 
     def returned(self) -> None:
         if self._notice:
             self._notice.clear()
+            for search in self._searches:
+                self._notice.count(_work_of(search))
+            self._searches = ()
 
     def afresh(self, searches: Sequence[Search], hash_seed: int) -> list[Digest]:
         from mctscheck.running.process import Process, WorkerDied
@@ -71,6 +80,14 @@ class WorkerHost:
                 told.summary, details=told.evidence, rule=rule, case=told.case, mend=told.cause
             )
         )
+
+
+def _work_of(search: Search) -> Work:
+    position = search.position
+    if position.is_own:
+        return Work(search.iterations, search.iterations * MOVES_AN_ITERATION)
+    height = facts_of(position.game).below(position.state).height
+    return Work(search.iterations, search.iterations * max(height - _PLIES_IN_THE_TREE, 0.1))
 
 
 def serve(
