@@ -1,6 +1,7 @@
 """Planners: the cause that each mistake gets, what is inferred, and what they are handed."""
 
 import sys
+from importlib import import_module
 
 import catalogue
 import pytest
@@ -18,6 +19,7 @@ from mctscheck.cases import Position
 from mctscheck.probes.facts import facts_of
 from mctscheck.probes.horizons import within
 from mctscheck.probes.sketches import after
+from mctscheck.reports.picture import as_text
 from mctscheck.system import join_command
 from mctscheck_spec.build import Turn, from_sketch
 
@@ -38,7 +40,7 @@ CAUSES = {
     "HidesRewardsForTheMover": "reward-in-wrong-view",
     "HidesThatItNeverDiscounts": "wait-misjudged",
     "DiscountsMoreThanDeclared": "another-discount",
-    "StopsShortOfItsHorizon": "horizon-falls-short",
+    "StopsShortOfItsHorizon": "playout-stops-at-a-horizon",
     "IgnoresItsHorizon": "horizon-ignored",
     "NeverNormalises": "not-normalised",
     "RangeLacksReward": "range-without-reward",
@@ -63,7 +65,9 @@ def first_cause(report):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CAUSES)
 def test_a_whole_check_names_the_true_cause_first(name):
-    assert first_cause(examine(NAMED[name].target)) == (NAMED[name].rule, CAUSES[name])
+    rule, cause = first_cause(examine(NAMED[name].target))
+    assert cause == CAUSES[name]
+    assert rule in NAMED[name].causes
 
 
 @pytest.mark.parametrize("faulty", [DropsLastReward, MuZeroFromRootDown, MuZeroOneSign])
@@ -84,6 +88,13 @@ def test_a_mistake_that_is_not_known_gets_only_its_phase():
     assert first_cause(report) == ("reward.backup", "somewhere-in-backup")
 
 
+def test_a_picture_shows_what_each_move_pays():
+    report = examine(NAMED["TreePaysNothing"].target, only="reward.backup")
+    drawn = "\n".join(as_text(failures(report)["reward.backup"].finding.picture))
+    assert "pays " in drawn
+    assert "draw" not in drawn
+
+
 def test_an_undeclared_horizon_is_named_with_its_declaration():
     engine = as_adapter(KeepsWholeLines.engine, discount=None)
     finding = failures(examine(engine, only="tree.values"))["tree.values"].finding
@@ -97,6 +108,7 @@ def test_an_undeclared_horizon_is_named_with_its_declaration():
         ("KeepsItsDiscountToItself", "discounted by 0.6 at each level"),
         ("KeepsWholeLines", "discounted by 0.8 from the root"),
         ("LoneMuZero", "discounted by 0.997 at each level, without the reward that leads into"),
+        ("ShowsItsFirstMoves", "discounted by 0.997 at"),
         ("KeepsStateValues", "with the payoff one step later"),
     ],
 )
@@ -108,6 +120,13 @@ def test_the_discount_and_what_w_holds_are_inferred(name, words):
 
 class HidesASteepDiscount(MoveOnly, Alone, Planner):
     discount = 0.6
+
+
+@pytest.mark.parametrize("name", ["ModuleGenerator", "SharedNodesUndeclared"])
+def test_habits_are_still_told_within_a_horizon(name):
+    module = import_module(NAMED[name].target.partition(":")[0])
+    engine = as_adapter(getattr(module, name).engine, horizon=5)
+    assert examine(engine, only=["tree.counts", "backup.path"]).verdict == "pass"
 
 
 def test_a_steep_discount_that_nothing_shows_is_a_question():

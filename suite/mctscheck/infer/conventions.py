@@ -122,13 +122,16 @@ class Convention(NamedTuple):
             if self.payoff == "one step later" and node.actions and isinstance(table, Table):
                 late = facts_of(_paid_late(table)).below(node.state)
                 least, greatest = min(least, late.least), max(greatest, late.greatest)
+            elif self.payoff == "one step later":
+                least, greatest = _faded(least, greatest, node.facts.values.discount**node.n)
             return self._as_counted(node, least), self._as_counted(node, greatest)
         if self.discount == 1:
             return least, greatest
         # The game knows no discount, so its playouts and estimates may be faded or not.
         plies = height + 1 + (len(node.path) if self.since == "the root" else 0)
-        faded = self.discount**plies
-        return min(least, least * faded), max(greatest, greatest * faded)
+        # An end may absorb, and keep its payoff in a chain of unseen nodes, one for each visit.
+        plies += node.n if node.children is None or not node.actions else 0
+        return _faded(least, greatest, self.discount**plies)
 
     def passed_up(self, child: ObservedNode, total: float, samples: float = 1) -> float:
         """What `total`, of so many samples in `child`, adds to its parent's total."""
@@ -240,6 +243,10 @@ class Convention(NamedTuple):
 SUMS = tuple(Convention(v, s) for s in get_args(Scale) for v in get_args(View))
 """The conventions in which W is a plain sum."""
 CONTRACT = SUMS[0]
+
+
+def _faded(least: float, greatest: float, factor: float) -> Span:
+    return min(least, least * factor), max(greatest, greatest * factor)
 
 
 @lru_cache(maxsize=256)

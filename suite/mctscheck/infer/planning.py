@@ -54,7 +54,22 @@ class Planning:
     @cached_property
     def seen_discount(self) -> float | None:
         """What W shows; None where it shows nothing."""
-        return next((convention.discount for convention in self._by_payoffs()), None)
+        convention = next(iter(self._by_payoffs()), None)
+        if convention is None or convention.discount == 1:
+            return 1.0 if convention else None
+        if any(child.children for root in self.near_ends() for child in root.visited):
+            return convention.discount
+        # The root's children alone mix estimates with true returns, but not in what they gain.
+        near, far = (self._gain_a_visit(moves, convention) for moves in (2, 3))
+        return round(far / near, 6) if 0 < far < near else convention.discount
+
+    def _gain_a_visit(self, moves: int, convention: Convention) -> float:
+        """Of a line that wins after so many moves, once the tree holds all of it."""
+        position = Position(from_sketch([after(moves - 1, 1), after(moves - 1, 1)]))
+        early, late = (self._observer.root(Search(position, n, 0)).visited for n in (16, 32))
+        visits = sum(child.n for child in late) - sum(child.n for child in early)
+        before, now = (sum(convention.total(c) or 0 for c in each) for each in (early, late))
+        return (now - before) / visits if visits > 0 else 0.0
 
     @cached_property
     def discount(self) -> float | None:

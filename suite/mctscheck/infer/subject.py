@@ -62,7 +62,7 @@ class Subject:
             self.observer.run, harness.risk, harness.limit, self._may_wait, samples=declared.samples
         )
         widest = _WIDEST_FOR_OTHER_SELECTION if declared.selection == "other" else inf
-        self.built = BuiltProbes(self.options, self._merges_lines, widest)
+        self.built = BuiltProbes(self.options, self._merges_lines, widest, declared.horizon)
         """For the rules that need `any game`, whose probes exist only as built tables."""
         if declared.sampled:
             self.built = SampledProbes(self.options, declared)

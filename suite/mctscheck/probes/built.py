@@ -23,19 +23,28 @@ _STONE_GAMES = ("stones:9", "stones:8:1,2,3", "stones:7:misere", "nim:1,2,2")
 
 
 class BuiltProbes(ProbeSource):
-    def __init__(self, options: Options, merges_lines: Callable[[], bool], widest: float) -> None:
+    def __init__(
+        self,
+        options: Options,
+        merges_lines: Callable[[], bool],
+        widest: float,
+        horizon: int | None = None,
+    ) -> None:
         super().__init__(options, merges_lines)
+        self._horizon = horizon
         self._widest = widest
         """The most root actions among which the engine can be asked to find the best."""
 
     def deep(self, payoff: float | Callable[[], float]) -> Sketch:
         """A subtree too large to solve. Its lines meet, unless the engine would merge them."""
         draw = payoff if callable(payoff) else lambda: payoff
+        # A game that is cut at the horizon loses the luck of its playouts, so it ends in time.
+        room = max(self._horizon - 1, 1) if self._horizon else 29
         if self.merges_lines():
             # Forced moves keep the ends out of reach, at the cost of far fewer states.
-            return _full_tree(2, 5, lambda: after(24, draw()))
+            return _full_tree(2, min(room, 5), lambda: after(min(room, 29) - 5, draw()))
         layer: list[Sketch] = [[draw() for _ in range(3)] for _ in range(3)]
-        for _ in range(13):
+        for _ in range(min(room, 14) - 1):
             layer = [list(layer) for _ in range(3)]
         return layer[0]
 
@@ -55,7 +64,9 @@ class BuiltProbes(ProbeSource):
     def diamond(self) -> tuple[Search, Search]:
         def game(meeting: bool) -> Search:
             shared = _constant_tree(0)
-            sketch = [shared, [[shared if meeting else _constant_tree(0)]]]
+            other = shared if meeting else _constant_tree(0)
+            # Under a horizon, only lines of one length have the same game ahead of them.
+            sketch = [[shared], [other]] if self._horizon else [shared, [[other]]]
             return Search(Position(from_sketch(sketch)), 40, 1)
 
         return game(meeting=True), game(meeting=False)

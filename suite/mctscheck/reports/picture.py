@@ -16,7 +16,14 @@ def _signed(value: float) -> str:
 
 
 def caption(node: Drawn) -> str:
-    """Who moves and what the position is worth, or how the game ended."""
+    """What the move paid, and then who moves and what that is worth, or how the game ended."""
+    if node.reward is None:
+        return _position(node)
+    reached = "end" if node.mover == "end" and not node.value else _position(node)
+    return f"pays {_signed(node.reward)}, {reached}" if node.reward else reached
+
+
+def _position(node: Drawn) -> str:
     if node.value is None:
         return node.mover
     if node.mover == "end":

@@ -28,6 +28,8 @@ class Drawn(Struct, frozen=True, omit_defaults=True):
     children: tuple["Drawn", ...] = ()
     more: bool = False
     """The game goes on below, or has further actions here, beyond what is drawn."""
+    reward: float | None = None
+    """What the move into it pays the root player; None in a game without rewards."""
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):

@@ -87,7 +87,13 @@ def draw(position: Position, tree: ObservedNode | None, marked: Path | None) -> 
     facts = facts_of(position.game)
     opened = _opened(position, tree, marked or ())
 
-    def node(path: Path, state: Any, shown: ObservedNode | None) -> Drawn:
+    def paid(state: Any, action: int) -> float | None:
+        values = facts.values
+        return values.for_player(seat, values.reward(state, action)) if values.rewarded else None
+
+    def node(
+        path: Path, state: Any, shown: ObservedNode | None, reward: float | None = None
+    ) -> Drawn:
         legal, player, actions = game.actions(state), game.player(state), opened.get(path, [])
         value = facts.known_value(state)
         mover: Literal["you", "opponent", "chance", "end"] = "end"
@@ -101,9 +107,11 @@ def draw(position: Position, tree: ObservedNode | None, marked: Path | None) -> 
             None if shown is None or shown.w is None else f"{shown.w + 0.0:.6g}",
             path == marked,
             tuple(
-                node((*path, a), game.apply(state, a), shown and shown.child(a)) for a in actions
+                node((*path, a), game.apply(state, a), shown and shown.child(a), paid(state, a))
+                for a in actions
             ),
             len(actions) < len(legal),
+            reward,
         )
 
     return node((), position.state, tree)

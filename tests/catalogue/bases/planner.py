@@ -95,13 +95,16 @@ class MuZero(Planner):
     def simulate(self, leaf):
         if not leaf.untried:
             return 0.0
-        value, priors = self.game.evaluate(leaf.state)
+        value, priors = self.estimate(leaf.state)
         weight = sum(priors.get(action, 0) for action in leaf.untried)
         for action in (actions := list(leaf.untried)):
             child = self.add_child(leaf, action)
             child.chooser = leaf.player
             child.prior = priors.get(action, 0) / weight if weight else 1 / len(actions)
         return value
+
+    def estimate(self, state):
+        return self.game.evaluate(state)
 
     def back_up(self, path, outcome):
         for node in reversed(path):

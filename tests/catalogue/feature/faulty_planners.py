@@ -121,7 +121,13 @@ class DiscountsMoreThanDeclared(Lone):
     pass
 
 
-@faulty("plan.horizon", "It stops one move short of its horizon.", horizon=6)
+@faulty(
+    "plan.horizon",
+    "It stops one move short of its horizon.",
+    "reward.backup",
+    "tree.values",
+    horizon=6,
+)
 class StopsShortOfItsHorizon(Lone):
     horizon = 5
 

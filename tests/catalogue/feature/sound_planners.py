@@ -6,6 +6,7 @@ from catalogue.bases.engine import MoveOnly, subtree
 from catalogue.bases.live import Reuse
 from catalogue.bases.planner import Alone, MuZero, OpenLoop, Planner
 from catalogue.labels import sound
+from mctscheck import Node, export_tree
 
 
 @sound()
@@ -107,6 +108,36 @@ class TwoPlayerMuZero(MuZero):
 @sound(discount=None)
 class LoneMuZero(Alone, MuZero):
     pass
+
+
+@sound(discount=None)
+class ShowsItsFirstMoves(Alone, MuZero):
+    def export(self):
+        return Node(*self.stats(self.root), [Node(*self.stats(c)) for c in self.root.children])
+
+
+@sound()
+class EndsAbsorb(MuZero):
+    """A finished game has the payoff as its value, and two moves that lead back to it."""
+
+    def legal(self, state):
+        return super().legal(state) or [0, 1]
+
+    def step(self, state, action):
+        if not self.game.actions(state):
+            return state, 0
+        return self.game.apply(state, action), self.earned(state, action)
+
+    def estimate(self, state):
+        return super().estimate(state) if self.game.actions(state) else (self.reward(state), {})
+
+    def move(self):
+        return super().move() if self.game.actions(self.root.state) else None
+
+    def export(self):
+        return export_tree(
+            self.root, self.stats, lambda n: n.children if self.game.actions(n.state) else []
+        )
 
 
 @sound()
