@@ -69,6 +69,11 @@ def test_a_sound_engine_passes(game, engine):
     assert report.verdict == "pass", failures(report)
 
 
+@slow
+def test_a_solver_may_pass_over_a_much_visited_move_that_it_has_refuted():
+    assert examine(on("Othello", "Solver"), only="move.final", seed=7).verdict == "pass"
+
+
 def test_the_states_of_a_named_game_are_not_taken_for_those_of_its_own(tmp_path, run_cli):
     run_cli("init", tmp_path / "mine.py")
     report = examine(str(tmp_path / "mine.py"), game="catalogue.games:Race", only="game.*")

@@ -78,11 +78,11 @@ def final(root: ObservedNode, action: int | None, conventions: Sequence[Conventi
     chosen = root.child(action)
     if not root.facts.looks_ahead:
         # With no oracle, a solver may know better about any move that it could have settled.
-        if root.provable:
+        if root.provable or (chosen and chosen.provable):
             return 0
     elif action in root.facts.best(root.state):
         return 1
-    rivals = [child for child in root.visited if not _loses(root, child)]
+    rivals = [child for child in root.visited if not _may_lose(root, child)]
     visits = chosen.n if chosen else 0
     if all(visits >= rival.n for rival in rivals):
         return 1
@@ -102,8 +102,10 @@ def final(root: ObservedNode, action: int | None, conventions: Sequence[Conventi
     )
 
 
-def _loses(root: ObservedNode, child: ObservedNode) -> bool:
+def _may_lose(root: ObservedNode, child: ObservedNode) -> bool:
     """A solver may know this, and rightly pass over such a move however often it was visited."""
+    if not root.facts.looks_ahead:
+        return child.provable
     value = root.facts.known_value(child.state)
     return value is not None and root.facts.values.for_player(root.mover, value) < 0
 
