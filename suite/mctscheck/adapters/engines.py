@@ -138,7 +138,9 @@ def load_engine(source: Source, timeout: float) -> Engine:
 
 def _handed_state(position: Position) -> Any:
     if isinstance(position.game, Subgame):
-        return rulebook_of(position.game).fresh(position.line)
+        book = rulebook_of(position.game)
+        book.handed = book.fresh(position.line)
+        return book.handed
     return position.state
 
 

@@ -100,6 +100,8 @@ class Rulebook:
     """Remembers what the game has said of each line. Only the latest states are kept."""
 
     def __init__(self, game: Any, name: str, *, supplies_evaluator: bool = False) -> None:
+        self.handed: Any = None
+        """The state that an engine in this process was last given, as the engine left it."""
         self.game, self.name, self.supplies_evaluator = game, name, supplies_evaluator
         self.evaluated = False
         """Whether the engine has used the suite's evaluator, and so has its uneven priors."""

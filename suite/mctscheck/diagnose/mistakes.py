@@ -4,18 +4,19 @@ A phase is fitted only where those that it rests on are right: W rests on the co
 selection on W. A mistake is named only if it reproduces all that the rules saw, and further games.
 """
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 
-from mctscheck.cases import Position, Search
-from mctscheck.diagnose.beliefs import fit_beliefs
+from mctscheck.cases import Search
 from mctscheck.diagnose.causes import Mistake
+from mctscheck.diagnose.conduct import fit_conduct, scored_by_arm
 from mctscheck.diagnose.counts import fit_counts
 from mctscheck.diagnose.finals import fit_final
 from mctscheck.diagnose.growth import fit_growth, fit_states
-from mctscheck.diagnose.selection import fit_selection
+from mctscheck.diagnose.proofs import fit_proofs
+from mctscheck.diagnose.selection import fit_fixed_choice, fit_selection
+from mctscheck.diagnose.sums import fit_sums
 from mctscheck.diagnose.totals import Scored, fit_totals
 from mctscheck.infer.backups import fitting_conventions
 from mctscheck.infer.conventions import SUMS, with_totals
@@ -26,7 +27,7 @@ from mctscheck.observe.trees import ObservedNode
 from mctscheck.probes import telling
 
 _COUNTED_BUDGETS = (1, 2, 3, 4, 8, 30, 100)
-_SHORT, _LONG = 16, 600
+_SHORT = 16
 
 
 def mistakes_of(subject: Subject, broken: Collection[str]) -> list[Mistake]:
@@ -52,19 +53,25 @@ def _fits(subject: Subject, broken: Collection[str]) -> Iterator[Mistake | None]
     counted = _answers(subject, (s for s in sized if crashes or _is_ordinary(s)))
     miscounted = fit_counts([(root, _budget(answer)) for answer, root in counted])
     yield miscounted
-    played = _answers(subject, [*probes.trees, *_fresh(subject)])
-    roots = [root for _, root in played if not root.tree.shares]
     if miscounted or crashes:
         return
+    played = _answers(subject, [*probes.trees, *_fresh(subject)])
+    roots = [root for _, root in played if not root.tree.shares]
     ungrown = None if declared.selection == "other" else fit_growth(roots)
     yield ungrown
     if "tree.counts" in broken or "rollout.legal" in broken:
         return
+    least_discount = subject.planning.least_discount
+    conventions_of = partial(fitting_conventions, sums=SUMS, least_discount=least_discount)
     nodes = with_totals(roots)
-    conventions = fitting_conventions(nodes, SUMS, subject.planning.least_discount) if nodes else []
+    conventions = conventions_of(nodes) if nodes else []
     misadded = bool(nodes) and not conventions
     if misadded:
-        yield fit_totals(roots, _scored(subject), batches=subject.habits.batches)
+        yield fit_sums(roots, conventions_of) or fit_totals(
+            roots, _scored(subject), batches=subject.habits.batches
+        )
+    if "solver.values" in broken:
+        yield fit_proofs([root for _, root in _answers(subject, probes.proofs)])
     final = None
     if not declared.samples and declared.selection != "other":
         moves = [(root, answer.action) for answer, root in played]
@@ -73,17 +80,14 @@ def _fits(subject: Subject, broken: Collection[str]) -> Iterator[Mistake | None]
         yield final if not misadded or (final and "final-least-visited" in final.causes) else None
     if misadded or ungrown:
         return
-    chosen = fit_selection(subject)
+    chosen = fit_fixed_choice(roots) or fit_selection(subject)
     yield chosen
     if "evaluator.view" in broken and _estimates_the_end(subject):
         yield Mistake(("end-scored-by-evaluator",), ("It never asked for a payoff.",))
     # Moves tell the least, so they are fitted only where nothing more exact has gone wrong.
     exact = any(rule.startswith(("solver.", "tree.", "backup.", "parallel.")) for rule in broken)
-    prefixes = {rule.partition(".")[0] for rule in broken}
-    if {"play", "solo"} & prefixes and not (exact or chosen or final or declared.samples):
-        explores = not any(rule.endswith(".explore") for rule in broken)
-        greedy = None if explores else _never_tries_again(subject)
-        yield greedy or (_fit_moves(subject) if "play" in prefixes else None)
+    if not (exact or chosen or final or declared.samples):
+        yield fit_conduct(subject, broken)
 
 
 def _estimates_the_end(subject: Subject) -> bool:
@@ -130,25 +134,11 @@ def _fit_states(subject: Subject) -> Mistake | None:
     return None
 
 
-def _scored_by_arm(
-    subject: Subject, payoffs: tuple[int, ...], budget: int
-) -> tuple[Answer, list[int]]:
-    """How many states the engine scored below each root action, whose lines pay `payoffs`."""
-    search, arm_of = telling.separate_arms(subject.built, payoffs, budget)
-    scored: Counter[int | None] = Counter()
-
-    def note(method: str, state: int) -> None:
-        scored[arm_of.get(state)] += method in ("payoff", "evaluate")
-
-    answer = subject.observer.run(search, hook=note)
-    return answer, [scored[action] for action in search.position.actions]
-
-
 def _scored(subject: Subject) -> Scored:
     """Compares how often each root action is scored with how often it is visited."""
     if subject.declared.own_games:
         return "unseen"
-    answer, scored = _scored_by_arm(subject, (1, -1, 0, 1, -1, 0), _SHORT)
+    answer, scored = scored_by_arm(subject, (1, -1, 0, 1, -1, 0), _SHORT)
     if answer.root is None or not answer.calls:
         return "unseen"
     visits = [child.n if (child := answer.root.child(a)) else 0 for a in answer.position.actions]
@@ -158,32 +148,3 @@ def _scored(subject: Subject) -> Scored:
     # One more may be the root's own.
     strays = sum(abs(count - each * due) for count, due in zip(scored, visits, strict=True))
     return "its leaves" if strays <= each else "other states"
-
-
-def _fit_moves(subject: Subject) -> Mistake | None:
-    observer = subject.observer
-    tiny, large = telling.small_games(subject.probes), telling.large_games(subject.probes)
-
-    def as_played(positions: list[Position]) -> list[Position]:
-        return [observer.as_played(Search(position, 0, 0)).position for position in positions]
-
-    @cache
-    def play(position: Position, budget: int) -> int | None:
-        return observer.run(Search(position, budget, 0)).action
-
-    right = subject.habits.shows_totals
-    return fit_beliefs(as_played(tiny), as_played(large), play, ends_are_right=right)
-
-
-def _never_tries_again(subject: Subject) -> Mistake | None:
-    """Seen from the game calls, for an engine whose choices cannot be fitted."""
-    declared = subject.declared
-    if declared.own_games or (subject.habits.shows_tree and declared.selection != "other"):
-        return None
-    _, (worse, better) = _scored_by_arm(subject, (0, 1), _LONG)
-    if better >= _LONG - 2 and 0 < worse * (_LONG - 2) <= 2 * better:
-        seen = (
-            f"In {_LONG} iterations, a move that draws was given up at once, beside one that wins."
-        )
-        return Mistake(("no-exploration",), (seen,))
-    return None

@@ -152,7 +152,7 @@ def explain(failure: WrongTotals) -> Diagnosis | None:
         found = [cause for cause, ways in mistakes.items() if _reproduces(ways, among, settings)]
         if len(found) == 1:
             nodes = sum(node.n > 0 for root in among for node in root.walk()[1:])
-            seen = f"A backup with this mistake gives all {nodes:,} totals of {len(among)} trees."
+            seen = f"The cause below reproduces all {nodes:,} totals that can be replayed."
             return Diagnosis(found[0], (seen,), fitted=True)
     return None
 

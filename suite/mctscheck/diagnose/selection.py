@@ -1,12 +1,17 @@
 """Why the expected formula does not explain an engine's choices: what does."""
 
+from collections.abc import Sequence
+
 from mctscheck.diagnose.causes import Diagnosis, Mistake
+from mctscheck.infer.conventions import means
 from mctscheck.infer.selection import Recognised
 from mctscheck.infer.subject import Subject
+from mctscheck.observe.trees import ObservedNode
 from mctscheck.rules.select import UnexplainedChoices
 
 # Twice as far out as the sound engines that the play rules were calibrated on.
 _SMALLEST_C, _LARGEST_C = 0.35, {"uct": 8, "puct": 20}
+_MANY_VISITS = 16
 _OTHER = 'selection="other", if you mean it to follow a formula of its own'
 
 
@@ -19,6 +24,21 @@ def fit_selection(subject: Subject) -> Mistake | None:
     seen = [f"W is kept in {kept}." for kept in subject.habits.conventions[:1]]
     seen += ["The cause below reproduces every choice in the trees, also on further games."]
     return Mistake(found, tuple(seen))
+
+
+def fit_fixed_choice(roots: Sequence[ObservedNode]) -> Mistake | None:
+    """Whether each node keeps to one child, be that its best or its worst."""
+    is_best = []
+    for node in (node for root in roots for node in root.walk()):
+        known = means(node, None)
+        if node.n >= _MANY_VISITS and len(known) == len(node.actions) > 1 and not node.provable:
+            if len(again := [child for child in node.visited if child.n > 1]) != 1:
+                return None
+            if len(set(known.values())) > 1:
+                is_best.append(known[again[0].action] == max(known.values()))
+    seen = f"Each of {len(is_best)} nodes kept to one child, whether that was its best or not."
+    mixed = min(is_best.count(True), is_best.count(False)) > 1
+    return Mistake(("scores-not-compared",), (seen,)) if mixed else None
 
 
 def _extreme_c(design: Recognised) -> Mistake | None:

@@ -11,7 +11,7 @@ from math import isfinite
 from typing import Any, Literal, NamedTuple
 
 from mctscheck.diagnose.causes import Mistake
-from mctscheck.infer.conventions import SUMS, Convention, nearest, tolerance, with_totals
+from mctscheck.infer.conventions import SUMS, Convention, tolerance, with_totals
 from mctscheck.observe.trees import ObservedNode
 from mctscheck_spec.table import Table
 
@@ -81,9 +81,7 @@ def fit_totals(roots: Sequence[ObservedNode], scored: Scored, *, batches: bool) 
             best = [
                 pair for pair in fitting if followed[pair[1]] >= max(followed.values()) - _AS_GOOD
             ]
-            convention, misfits = nearest(with_totals(roots), [best[0][1]])
-            seen = [f"With W in {convention}, {misfits[0]}."] if misfits else []
-            seen += [f"The cause below reproduces every W of {len(roots)} trees."]
+            seen = [f"The cause below reproduces every W of {len(roots)} trees."]
             return Mistake(tuple(dict.fromkeys(backup.cause for backup, _ in best)), tuple(seen))
     return None
 
@@ -99,9 +97,10 @@ def _by_boldness(
         yield [*_views(), *_draws(), *_PATHS, *_SUMS, *_factors(largest)]
     if scored in ("other states", "unseen"):
         yield [Backup("playout-from-parent", start=lambda leaf: leaf.parent or leaf)]
-        yield [Backup("playout-from-root", start=lambda leaf: leaf.tree.root)]
-    if scored in ("its leaves", "unseen"):
-        yield [Backup("outcome-of-another-leaf", start=lambda leaf: leaf.tree.root)]
+    # A batch that is backed up along the wrong paths also scores other states than it visits.
+    strayed = ["outcome-of-another-leaf"] * (scored in ("its leaves", "unseen") or batches)
+    strayed += ["playout-from-root"] * (scored in ("other states", "unseen"))
+    yield [Backup(cause, start=lambda leaf: leaf.tree.root) for cause in strayed]
     if batches or scored == "too few":
         return  # A virtual loss, or a result that was not asked for, can spoil any leaf.
     few = [node for node in tips if node.n < _TELLING_VISITS]
@@ -134,6 +133,8 @@ def _views() -> Iterator[Backup]:
             yield Backup("end-in-wrong-view", gain, at_other_leaves=False)
     for factor in (1, -1):
         yield Backup("never-negated", partial(_as_at_the_leaf, _signed(signs["none"], factor)))
+        # Flipping the leaf's value from the root down gives each node the same wrong sign.
+        yield Backup("flipped-from-the-root-down", _if_alternating(_signed(signs["depth"], factor)))
         for name in ("leaf", "depth"):
             yield Backup("negated-from-fixed-view", _if_alternating(_signed(signs[name], factor)))
         yield Backup("wrong-in-one-seat", _if_alternating(_signed(signs["seat"], factor)))
@@ -219,9 +220,6 @@ _PATHS = (
 )
 _SUMS = (
     Backup("total-overwritten-or-mean", keep=lambda _, __, one: one),
-    Backup("mean-off-by-one", keep=lambda node, total, _: total * node.n / (node.n + 1)),
-    Backup("total-times-visits", keep=lambda node, total, _: total * node.n),
-    Backup("total-starts-at-one", keep=lambda _, total, __: total + 1),
     Backup("ends-scored-once", lambda s, n: s.kept(n, s.payoff / s.leaf.n), at_other_leaves=False),
 )
 

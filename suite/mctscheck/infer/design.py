@@ -120,4 +120,5 @@ class Design:
         return told or "unvisited children have a finite score"
 
     def _fresh_choices(self) -> list[Choice]:
-        return self.choices(self._probes.long_bandits(fresh=True))
+        advised = self._probes.uneven_priors() if self.claim.has_priors else []
+        return self.choices(self._probes.long_bandits(fresh=True) + advised)

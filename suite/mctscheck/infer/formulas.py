@@ -231,6 +231,19 @@ _MISTAKEN_VALUES: dict[str, Part] = {
     "mean-rounded-down": _floored,
     "prior-scales-value": lambda _, arm, __: arm.mean * arm.prior,
 }
+_MISTAKEN_IN_OTHER_VIEWS: tuple[tuple[str, Part], ...] = (
+    # On 0..1. Such a value is doubled, as c is for values on -1..1.
+    ("mean-over-parent", lambda _, arm, parent: (arm.mean + 1) * arm.visits / parent),
+    ("total-for-mean", lambda _, arm, __: (arm.mean + 1) * arm.visits),
+    ("mean-rounded-down", lambda _, arm, __: 2 * floor((arm.mean + 1) / 2 + 1e-9)),
+    ("mean-rounded-down", lambda _, arm, __: floor(arm.mean + 1e-9)),
+    ("mean-rounded-down", lambda _, arm, __: -floor(-arm.mean + 1e-9)),
+    ("mean-rounded-down", lambda _, arm, __: math.trunc(arm.mean * (1 + 1e-9))),
+    (
+        "mean-rounded-down",
+        lambda c, arm, _: c.node.mover * floor(c.node.mover * arm.mean + 1e-9),
+    ),
+)
 _MISTAKEN_BONUSES: dict[Family, dict[str, Part]] = {
     "uct": {
         "greedy-choices": lambda *_: 0.0,
@@ -251,6 +264,7 @@ _MISTAKEN_BONUSES: dict[Family, dict[str, Part]] = {
         "count-of-root": _at_the_root(_puct),
         "greedy-choices": lambda *_: 0.0,
         "bonus-subtracted": lambda choice, arm, parent: -_puct(choice, arm, parent),
+        "priors-ignored": _OTHER_BONUSES["puct"]["no priors"],
         "bonus-never-shrinks": lambda _, arm, parent: arm.prior * sqrt(parent),
         "sign-covers-bonus": lambda c, arm, n: _puct(c, arm, n) * (-1 if _opposed(c) else 1),
         "root-over-quotient": lambda _, arm, parent: arm.prior * sqrt(parent / (1 + arm.visits)),
@@ -269,7 +283,8 @@ def mistakes(family: Family) -> Iterator[tuple[str, Formula]]:
     if family == "puct":
         bases += [bases[0]._replace(growth=_USUAL_GROWTH, scaled_by=s) for s in (None, "own_views")]
     for base in bases:
-        yield from ((cause, base._replace(value=part)) for cause, part in _MISTAKEN_VALUES.items())
+        values = (*_MISTAKEN_VALUES.items(), *_MISTAKEN_IN_OTHER_VIEWS)
+        yield from ((cause, base._replace(value=part)) for cause, part in values)
         bonuses = _MISTAKEN_BONUSES[family]
         lowest = base._replace(value=_signed(-1, -1), bonus=bonuses["bonus-subtracted"])
         yield "lowest-score-chosen", lowest

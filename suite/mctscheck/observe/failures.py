@@ -47,6 +47,7 @@ class Symptom(Enum):
     VISITS_NOT_PASSED_DOWN = auto()
     TOTAL_NOT_FINITE = auto()
     OUTCOMES_DIFFER = auto()
+    CHILD_NEVER_CHOSEN = auto()
     TOO_MANY_NODES = auto()
     ORDER_OF_EXPANSION = auto()
 

@@ -133,6 +133,20 @@ class BuiltProbes(ProbeSource):
         found += self._seated([arms(1, 0), arms(0, 1, -1)], [20, 100, 300], rng)
         return found
 
+    def uneven_priors(self) -> list[Search]:
+        rng, found = self.rng("uneven priors"), []
+        for seat in SEATS:
+            # The choices lie below the root, where no noise reaches.
+            table = from_sketch([[self.arms(1, 0, 0, 1)], self.deep(-1)], seat, rng)
+            rows = (
+                replace(row, priors=tuple(zip(row.actions, (0.1, 0.5, 0.1, 0.3), strict=True)))
+                if len(row.actions) == 4
+                else row
+                for row in table.states
+            )
+            found += searches(Position(Table(tuple(rows))), [16, 32, 64, 128, 256], rng)
+        return found
+
     @cached_property
     def sweeps(self) -> list[Search]:
         rng, scaled = self.rng("sweeps"), self.options.scaled

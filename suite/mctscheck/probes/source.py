@@ -110,6 +110,10 @@ class ProbeSource(ABC):
         """Whether another line from `position` may also reach `state`."""
         return True
 
+    def uneven_priors(self) -> list[Search]:
+        """As `bandits`, where the evaluator prefers some of the choices."""
+        return []
+
     def easy(self) -> list[Position]:
         """Positions that a few iterations solve, for both seats."""
         return self.play("play.win")

@@ -12,7 +12,7 @@ from mctscheck.infer.formulas import Family, fit, plain
 from mctscheck.infer.habits import repeated_too_soon
 from mctscheck.infer.selection import Claim, Selection, contradiction, sound_design
 from mctscheck.infer.subject import Subject
-from mctscheck.observe.failures import Failure, RuleBroken, Unjudged, broken
+from mctscheck.observe.failures import Failure, RuleBroken, Symptom, Unjudged, broken
 from mctscheck.observe.trees import ObservedNode
 from mctscheck.observe.trials import BUDGET
 from mctscheck.rules import observe, probes
@@ -58,6 +58,7 @@ def require_tried(repeated: ObservedNode | None) -> None:
         raise broken(
             f"{node.name} chose action {repeated.action} {repeated.n:g} times and never "
             f"tried {min(untried)}",
+            Symptom.CHILD_NEVER_CHOSEN if node.child(min(untried)) else Symptom.PLAIN,
             node=repeated,
         )
 

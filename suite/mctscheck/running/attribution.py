@@ -1,6 +1,6 @@
 """Giving the mistakes that were found in an engine to the failures that they explain."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -20,14 +20,26 @@ def attributed(
     """Each mistake becomes the cause of one failure: that of its own rule, if that is broken."""
     explained = dict(broken)
     musts = [rule for rule in ranked(broken) if RULES[rule].level == "must"]
-    for mistake in (each for each in mistakes if len(each.causes) <= _MOST_TIES):
+    for mistake in (
+        each for each in (*mistakes, *_warned_of(broken)) if len(each.causes) <= _MOST_TIES
+    ):
         cause = causes()[mistake.causes[0]]
         breakable = (rule for rule in musts if can_break(cause.phase, rule))
-        for rule in [*filter(broken.__contains__, cause.rules)] or breakable:
+        for rule in [*filter(musts.__contains__, cause.rules)] or breakable:
             if not explained[rule].fitted:
                 explained[rule] = _caused_by(mistake, broken[rule])
                 break
     return explained
+
+
+def _warned_of(broken: Mapping[str, RuleFailure]) -> Iterator[Mistake]:
+    """The mistake behind a warning, where its cause lists a must-rule that is broken too."""
+    for rule, found in broken.items():
+        name = found.finding.cause_id
+        if name and RULES[rule].level == "should":
+            others = (other for other in causes()[name].rules if other in broken)
+            if any(RULES[other].level == "must" for other in others):
+                yield Mistake((name,), (f"Under {rule}, {found.finding.summary}.",))
 
 
 def ranked(broken: Mapping[str, RuleFailure]) -> dict[str, str | None]:

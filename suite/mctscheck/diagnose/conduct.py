@@ -1,0 +1,98 @@
+"""Fitting an engine whose tree tells nothing: by its moves, its calls and the state it leaves."""
+
+from collections import Counter
+from collections.abc import Collection
+from functools import cache
+
+from mctscheck.adapters.rulebook import rulebook_of
+from mctscheck.cases import Position, Search
+from mctscheck.diagnose.beliefs import fit_beliefs
+from mctscheck.diagnose.causes import Mistake
+from mctscheck.infer.subject import Subject
+from mctscheck.observe.answers import Answer
+from mctscheck.probes import telling
+from mctscheck.probes.facts import facts_of
+from mctscheck.subgames import Subgame
+
+_LONG = 600
+_SEEDS = range(6)
+_EARLY, _LATE = 100, 1500
+
+
+def fit_conduct(subject: Subject, broken: Collection[str]) -> Mistake | None:
+    explores = not any(rule.endswith(".explore") for rule in broken)
+    found = None if explores else _never_tries_again(subject)
+    if found or not any(rule.startswith("play.") for rule in broken):
+        return found
+    observer = subject.observer
+
+    def as_played(positions: list[Position]) -> list[Position]:
+        return [observer.as_played(Search(position, 0, 0)).position for position in positions]
+
+    @cache
+    def play(position: Position, budget: int) -> int | None:
+        return observer.run(Search(position, budget, 0)).action
+
+    tiny = as_played(telling.small_games(subject.probes))
+    large = as_played(telling.large_games(subject.probes))
+    found = _plays_on_the_root(subject) or fit_beliefs(
+        tiny, large, play, ends_are_right=subject.habits.shows_totals
+    )
+    # An engine that takes every win in one has its signs and its final rule right.
+    unseen = not (subject.habits.shows_tree or explores or "play.win" in broken)
+    return found or (_early_luck_decides(subject) if unseen else None)
+
+
+def scored_by_arm(
+    subject: Subject, payoffs: tuple[int, ...], budget: int
+) -> tuple[Answer, list[int]]:
+    """How many states the engine scored below each root action, whose lines pay `payoffs`."""
+    search, arm_of = telling.separate_arms(subject.built, payoffs, budget)
+    scored: Counter[int | None] = Counter()
+
+    def note(method: str, state: int) -> None:
+        scored[arm_of.get(state)] += method in ("payoff", "evaluate")
+
+    answer = subject.observer.run(search, hook=note)
+    return answer, [scored[action] for action in search.position.actions]
+
+
+def _never_tries_again(subject: Subject) -> Mistake | None:
+    declared = subject.declared
+    if declared.own_games or (subject.habits.shows_tree and declared.selection != "other"):
+        return None
+    _, (worse, better) = scored_by_arm(subject, (0, 1), _LONG)
+    if better >= _LONG - 2 and 0 < worse * (_LONG - 2) <= 2 * better:
+        seen = f"In {_LONG} iterations, a move that draws was given up at once for one that wins."
+        return Mistake(("no-exploration",), (seen,))
+    return None
+
+
+def _early_luck_decides(subject: Subject) -> Mistake | None:
+    """Whether the seed decides between right and wrong, and a longer search changes nothing."""
+
+    def moves(position: Position, budget: int) -> list[int | None]:
+        return [subject.observer.run(Search(position, budget, seed)).action for seed in _SEEDS]
+
+    for position in subject.probes.play("play.explore"):
+        best, early = facts_of(position.game).best(position.state), moves(position, _EARLY)
+        if 1 < sum(move not in best for move in early) < len(early):
+            seen = f"Seeds that go wrong at {_EARLY} iterations keep that very move at {_LATE:,}."
+            return (
+                Mistake(("no-exploration",), (seen,)) if moves(position, _LATE) == early else None
+            )
+    return None
+
+
+def _plays_on_the_root(subject: Subject) -> Mistake | None:
+    """An engine may play its move on the state. One that ends the game there made no copy."""
+    search = subject.probes.noisy(1)[0]
+    if not isinstance(game := search.position.game, Subgame):
+        return None
+    book = rulebook_of(game)
+    book.handed = None
+    subject.observer.run(search)
+    with subject.harness.asking_the_game():
+        ended = book.handed is not None and not list(book.game.actions(book.handed))
+    seen = "After a search, the state that it was given is a finished game."
+    return Mistake(("plays-on-the-root-state",), (seen,)) if ended else None
