@@ -152,11 +152,22 @@ def _negated(ledger: _Ledger) -> bool:
     )
 
 
+def _last_of_each_batch(ledger: _Ledger) -> bool:
+    """A sound engine may try its last child first, but scores each before it expands that."""
+
+    def is_last(node: ObservedNode) -> bool:
+        return bool(node.parent and node.parent.children and node.parent.children[-1] is node)
+
+    expanded_unscored = not all(map(is_last, ledger.inner))
+    return expanded_unscored and ledger.holds(lambda node: list(filter(is_last, node.walk())))
+
+
 _MISTAKES: dict[str, Callable[[_Ledger], bool]] = {
     "score-stays-at-its-node": lambda ledger: ledger.holds(lambda node: [node]),
     "score-stops-at-the-parent": lambda ledger: ledger.holds(lambda n: [n, *(n.children or ())]),
     "score-skips-its-node": lambda ledger: ledger.holds(lambda node: node.walk()[1:]),
     "score-twice-at-its-node": lambda ledger: ledger.holds(lambda node: [node, *node.walk()]),
+    "only-the-last-score-climbs": _last_of_each_batch,
     "scores-in-order-of-arrival": _permuted,
     "one-score-for-all-siblings": _one_for_all,
     "parent-is-scored": _of_the_parent,

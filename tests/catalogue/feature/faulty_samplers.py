@@ -93,6 +93,18 @@ class BornWithItsScore(Sampler):
             self.back_up(node, node.score)
 
 
+@faulty("sample.credit", "The backup stands after the loop over a batch, not in it.")
+class BacksUpAfterTheLoop(Sampler):
+    cause = "only-the-last-score-climbs"
+
+    def settle(self, batch):
+        scores = list(map(self.score, batch))
+        self.back_up(batch[-1], scores[-1])
+
+    def value(self, line):
+        return None
+
+
 @faulty("sample.credit", "Only the visit climbs to the ancestors.")
 class CountClimbsAlone(Sampler):
     cause = "count-climbs-without-score"

@@ -116,6 +116,12 @@ class ScoresOneOfEachBatch(Sampler):
 
 
 @sound()
+class TriesTheLastReplyFirst(ScoresOneOfEachBatch.engine):
+    def settle(self, batch):
+        self.back_up(batch[-1], self.score(batch[-1]))
+
+
+@sound()
 class BacksUpTheBest(Sampler):
     def back_up(self, node, score):
         while node:

@@ -46,6 +46,8 @@ def _chosen_nodes(subject: Subject, searches: Sequence[Search]) -> list[Observed
     for search in searches:
         ends = list(map(chosen_in, _growth(subject, search, range(search.iterations + 1))))
         chosen += [b for a, b in pairwise(ends) if b and b.parent and not (a and a.path == b.path)]
+    if not chosen and not subject.habits.repeats:
+        raise Unjudged(Need.STEPS.value)
     return chosen
 
 
