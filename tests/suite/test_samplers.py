@@ -55,7 +55,8 @@ def test_sound_parts_pass_in_any_combination(number):
 @pytest.mark.parametrize("bases", [(Sampler,), (NoEnds, Sampler)], ids=["ends", "no ends"])
 def test_undeclared_repeats_are_a_question(bases):
     made = as_adapter(engine(*bases), supports=UNDECLARED)
-    report = examine(made, only=["tree.shape", "play.win"])
+    report = examine(made, measure=True)
+    assert report.message == "No verdict: answer 1 question in the adapter."
     assert readings(report) == ['supports={"sampled"}', "repeats=False"]
 
 

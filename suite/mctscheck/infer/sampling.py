@@ -20,7 +20,6 @@ from mctscheck.probes.sketches import buried
 from mctscheck.probes.source import ProbeSource, without_opponent
 from mctscheck.questions import Question, Reading
 from mctscheck_spec.build import from_sketch
-from mctscheck_spec.rules import FOR_SAMPLERS
 
 _DRAWS_OR_A_BUG = Question(
     "Some of its nodes have two children for one action.",
@@ -136,10 +135,9 @@ class Sampling:
         """What to ask in place of a failure that may only show that the engine is a sampler."""
         if self._declared.sampled or not self._declared.repeats:
             return None
-        by_design = failure.rule == "tree.shape" or failure.symptom in _OF_NO_END
-        if failure.rule in FOR_SAMPLERS and not by_design:
-            return None
-        return _DRAWS_OR_A_BUG if self._seems_to_draw else None
+        of_the_game = (failure.rule or "").startswith("game.")
+        silent = isinstance(failure, ProcessFailure) and failure.silent
+        return _DRAWS_OR_A_BUG if not (of_the_game or silent) and self._seems_to_draw else None
 
     @cached_property
     def _seems_to_draw(self) -> bool:

@@ -66,7 +66,9 @@ def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
     except Unjudged as reason:
         outcome = Outcome(skip=str(reason), question=reason.question)
     except RuleBroken as error:
-        if question := subject.sampling.question_behind(error.failure):
+        # A failure among digests goes back to the rule that asked for them.
+        asks = not isinstance(task, Digests)
+        if asks and (question := subject.sampling.question_behind(error.failure)):
             outcome = Outcome(skip=question.observed, question=question)
         else:
             outcome = Outcome(failure=diagnosed(error.failure))

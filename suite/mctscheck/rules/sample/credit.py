@@ -41,7 +41,9 @@ def credited(roots: Sequence[ObservedNode], candidates: Sequence[Convention]) ->
         node, scores = credit.first_misplaced(roots)
         due = f"its {counted(len(scores), 'score')}, {', '.join(f'{s:g}' for s in scores)}"
         kept = "" if node.w is None else f" and W={node.w:g}"
-        summary = f"{node.name} has N={node.n:g}{kept}, which is not {due} (for player +1)"
+        summary = (
+            f"{node.name} has N={node.n:g}{kept}, which is not {due} (on -1..1, for player +1)"
+        )
         raise failure(summary, node, *mistakes)
     for node in (node for root in roots for node in root.walk()):
         # Some engines do not count the root's first visit.
