@@ -46,9 +46,11 @@ def fit_growth(roots: Sequence[ObservedNode]) -> Mistake | None:
 
 def fit_states(exported: Any, actions: Sequence[int]) -> Mistake | None:
     """For a tree that cannot be laid over the game. No later state has the root's `actions`."""
-    nodes = list(exported.children)
+    nodes, opened = list(exported.children), set()
     for node in nodes:
-        nodes += node.children or ()
+        if id(node) not in opened:  # The tree may have a cycle.
+            opened.add(id(node))
+            nodes += node.children or ()
     deep = len(nodes) > max(len(actions), len(exported.children))
     if deep and all(node.action in actions for node in nodes):
         return Mistake(("child-keeps-parents-state",), ("Every node has the root's actions.",))
