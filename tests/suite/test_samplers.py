@@ -1,5 +1,6 @@
 """Engines whose children are draws."""
 
+import random
 import re
 import shutil
 import sys
@@ -65,9 +66,10 @@ def test_repeats_fail_an_engine_that_rules_them_out():
     assert examine(made, only="tree.shape").fix_first == "tree.shape"
 
 
-def test_an_action_that_is_expanded_for_ever_is_no_question():
+@pytest.mark.parametrize("pick", [min, random.choice])
+def test_an_action_that_is_expanded_for_ever_is_no_question(pick):
     def expand(self, node):
-        node.children.append(self.new_child(node, node.untried[0]))
+        node.children.append(self.new_child(node, pick(node.untried)))
         return node.children[-1]
 
     report = examine(as_adapter(engine(Uct, expand=expand)), only="tree.shape")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from contextlib import suppress
 from functools import cache
 
 from mctscheck.adapters.rulebook import rulebook_of
@@ -10,6 +11,7 @@ from mctscheck.diagnose.beliefs import fit_beliefs
 from mctscheck.diagnose.causes import Mistake
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.answers import Answer
+from mctscheck.observe.failures import RuleBroken
 from mctscheck.probes import telling
 from mctscheck.probes.facts import facts_of
 from mctscheck.subgames import Subgame
@@ -35,9 +37,10 @@ def fit_conduct(subject: Subject, broken: Collection[str]) -> Mistake | None:
 
     tiny = as_played(telling.small_games(subject.probes))
     large = as_played(telling.large_games(subject.probes))
-    found = _plays_on_the_root(subject) or fit_beliefs(
-        tiny, large, play, ends_are_right=subject.habits.shows_totals
-    )
+    found = fit_beliefs(tiny, large, play, ends_are_right=subject.habits.shows_totals)
+    # Every belief but a missing action takes it that the search tries all moves, and then chooses.
+    if not (found and found.causes[0].endswith("left-out")):
+        found = _spreads_wrongly(subject) or found
     # An engine that takes every win in one has its signs and its final rule right.
     unseen = not (subject.habits.shows_tree or explores or "play.win" in broken)
     return found or (_early_luck_decides(subject) if unseen else None)
@@ -68,6 +71,24 @@ def _never_tries_again(subject: Subject) -> Mistake | None:
     return None
 
 
+def _spreads_wrongly(subject: Subject) -> Mistake | None:
+    """From the game calls of an engine that shows no tree, on moves whose results never vary."""
+    declared = subject.declared
+    if declared.own_games or declared.selection == "other" or subject.habits.shows_tree:
+        return None
+    for payoff in (1, 0, -1):
+        _, scored = scored_by_arm(subject, (payoff,) * 3, _LONG)
+        # One more result may be the root's own.
+        if sum(scored) >= _LONG - 1 and sum(sorted(scored)[:2]) <= 1:
+            seen = f"Of three equal moves, only one was tried in {_LONG} iterations."
+            return Mistake(("one-child-only",), (seen,))
+    _, scored = scored_by_arm(subject, (1, -1), _LONG)
+    if sum(scored) >= _LONG - 1 and min(scored) > sum(scored) / 4:
+        seen = f"A sure win and a sure loss got {scored[0]} and {scored[1]} of the playouts."
+        return Mistake(("values-barely-count",), (seen,))
+    return None
+
+
 def _early_luck_decides(subject: Subject) -> Mistake | None:
     """Whether the seed decides between right and wrong, and a longer search changes nothing."""
 
@@ -84,14 +105,15 @@ def _early_luck_decides(subject: Subject) -> Mistake | None:
     return None
 
 
-def _plays_on_the_root(subject: Subject) -> Mistake | None:
+def plays_on_the_root(subject: Subject) -> Mistake | None:
     """An engine may play its move on the state. One that ends the game there made no copy."""
     search = subject.probes.noisy(1)[0]
     if not isinstance(game := search.position.game, Subgame):
         return None
     book = rulebook_of(game)
     book.handed = None
-    subject.observer.run(search)
+    with suppress(RuleBroken):
+        subject.observer.run(search)
     with subject.harness.asking_the_game():
         ended = book.handed is not None and not list(book.game.actions(book.handed))
     seen = "After a search, the state that it was given is a finished game."

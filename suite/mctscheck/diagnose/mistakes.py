@@ -10,7 +10,7 @@ from functools import partial
 
 from mctscheck.cases import Search
 from mctscheck.diagnose.causes import Mistake
-from mctscheck.diagnose.conduct import fit_conduct, scored_by_arm
+from mctscheck.diagnose.conduct import fit_conduct, plays_on_the_root, scored_by_arm
 from mctscheck.diagnose.counts import fit_counts
 from mctscheck.diagnose.finals import fit_final
 from mctscheck.diagnose.growth import fit_growth, fit_states
@@ -45,6 +45,9 @@ def mistakes_of(subject: Subject, broken: Collection[str]) -> list[Mistake]:
 
 def _fits(subject: Subject, broken: Collection[str]) -> Iterator[Mistake | None]:
     probes, declared = subject.probes, subject.declared
+    if spoilt := plays_on_the_root(subject):
+        yield spoilt
+        return
     if "tree.shape" in broken:
         yield _fit_states(subject)
         return

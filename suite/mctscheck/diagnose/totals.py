@@ -16,7 +16,7 @@ from mctscheck.observe.trees import ObservedNode
 from mctscheck_spec.table import Table
 
 _TELLING_VISITS = 8
-_AS_GOOD = 0.1
+_AS_GOOD, _AGAINST = 0.1, 0.25
 
 
 class Sample(NamedTuple):
@@ -82,7 +82,11 @@ def fit_totals(roots: Sequence[ObservedNode], scored: Scored, *, batches: bool) 
                 pair for pair in fitting if followed[pair[1]] >= max(followed.values()) - _AS_GOOD
             ]
             seen = [f"The cause below reproduces every W of {len(roots)} trees."]
-            return Mistake(tuple(dict.fromkeys(backup.cause for backup, _ in best)), tuple(seen))
+            found = tuple(dict.fromkeys(backup.cause for backup, _ in best))
+            # Draws alone cannot make selection go against the view that fits wins and losses.
+            if found[0].startswith("draw") and max(followed.values()) < _AGAINST:
+                found = ("winner-test-inverted",)
+            return Mistake(found, tuple(seen))
     return None
 
 
@@ -94,7 +98,15 @@ def _by_boldness(
     largest = max((abs(node.w or 0) / node.n for node in tips), default=0)
     # Where the bounds allow a sound backup too, they say nothing for a mistake.
     if not any(all(_within_bounds(Backup(""), each, root) for root in roots) for each in SUMS):
-        yield [*_views(), *_draws(), *_PATHS, *_SUMS, *_factors(largest)]
+        built = all(isinstance(root.facts.game, Table) for root in roots)
+        yield [
+            *_views(),
+            *(_by_the_ender() if built else ()),
+            *_draws(),
+            *_PATHS,
+            *_SUMS,
+            *_factors(largest),
+        ]
     if scored in ("other states", "unseen"):
         yield [Backup("playout-from-parent", start=lambda leaf: leaf.parent or leaf)]
     # A batch that is backed up along the wrong paths also scores other states than it visits.
@@ -132,22 +144,29 @@ def _views() -> Iterator[Backup]:
             yield Backup("leaf-value-in-wrong-view", gain, at_ends=False)
             yield Backup("end-in-wrong-view", gain, at_other_leaves=False)
     for factor in (1, -1):
-        yield Backup("never-negated", partial(_as_at_the_leaf, _signed(signs["none"], factor)))
+        unchanged = partial(_as_at_the_leaf, _signed(signs["none"], factor))
+        yield Backup("never-negated", _if_alternating(unchanged))
         # Flipping the leaf's value from the root down gives each node the same wrong sign.
         yield Backup("flipped-from-the-root-down", _if_alternating(_signed(signs["depth"], factor)))
         for name in ("leaf", "depth"):
             yield Backup("negated-from-fixed-view", _if_alternating(_signed(signs[name], factor)))
         yield Backup("wrong-in-one-seat", _if_alternating(_signed(signs["seat"], factor)))
-        by_ender = (
-            _signed(lambda s: s.ender * s.leaf.mover, factor),
-            _signed(lambda s: s.ender, factor),
-            _signed(lambda s: s.ender * s.seat, factor),
-        )
-        yield from (Backup("outcome-for-last-mover", gain) for gain in by_ender)
-        yield Backup("last-mover-wins", partial(_by_last_mover, factor))
     yield Backup("outcome-negated", _signed(signs["none"], -1))
     yield Backup("sign-of-outcome-lost", lambda s, node: s.kept(node, abs(s.payoff) * s.seat))
     yield Backup("sign-of-outcome-lost", lambda s, node: abs(s.kept(node)))
+
+
+def _by_the_ender() -> Iterator[Backup]:
+    """Only on built games is it known who ends each line, and that need not be the winner."""
+    signs: tuple[Callable[[Sample], int], ...] = (
+        lambda sample: sample.ender * sample.leaf.mover,
+        lambda sample: sample.ender,
+        lambda sample: sample.ender * sample.seat,
+    )
+    for factor in (1, -1):
+        yield from (Backup("outcome-for-last-mover", _signed(sign, factor)) for sign in signs)
+        yield Backup("last-mover-wins", partial(_by_last_mover, factor))
+        yield Backup("draw-to-one-side", _draws_won_by(lambda sample, _: sample.ender, factor))
 
 
 def _alternates(sample: Sample) -> bool:
@@ -171,16 +190,16 @@ def _chooser(node: ObservedNode) -> int:
     return node.parent.mover if node.parent else 0
 
 
-def _draws() -> Iterator[Backup]:
-    def won_by(winner: Callable[[Sample, ObservedNode], int], factor: int) -> Gain:
-        return lambda s, node: s.kept(node, s.payoff or factor * winner(s, node))
+def _draws_won_by(winner: Callable[[Sample, ObservedNode], int], factor: int) -> Gain:
+    return lambda s, node: s.kept(node, s.payoff or factor * winner(s, node))
 
+
+def _draws() -> Iterator[Backup]:
     for cause, factor in (("draw-as-win", 1), ("draw-as-loss", -1)):
-        yield Backup(cause, won_by(lambda s, _: s.seat, factor))
-        yield Backup(cause, won_by(lambda _, node: _chooser(node), factor))
-        yield Backup("draw-to-one-side", won_by(lambda *_: 1, factor))
-        yield Backup("draw-to-one-side", won_by(lambda s, _: s.leaf.mover, factor))
-        yield Backup("draw-to-one-side", won_by(lambda s, _: s.ender, factor))
+        yield Backup(cause, _draws_won_by(lambda s, _: s.seat, factor))
+        yield Backup(cause, _draws_won_by(lambda _, node: _chooser(node), factor))
+        yield Backup("draw-to-one-side", _draws_won_by(lambda *_: 1, factor))
+        yield Backup("draw-to-one-side", _draws_won_by(lambda s, _: s.leaf.mover, factor))
 
 
 def _plies_up(sample: Sample, node: ObservedNode) -> int:

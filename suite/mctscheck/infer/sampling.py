@@ -35,7 +35,7 @@ _DRAWS_OR_A_BUG = Question(
 _OF_NO_END = (Symptom.EXCEPTION_BELOW_AN_END, Symptom.ACTION_AFTER_THE_END)
 _OUT_OF_REACH = 24
 _NO_DRAW = 16
-"""So many children for one action, and none for another, were not drawn."""
+"""So many children for one action, and none below them, were not drawn."""
 
 
 class Sampling:
@@ -149,8 +149,8 @@ class Sampling:
                 deep = Position(from_sketch(buried(0, _OUT_OF_REACH)))
                 searches.append(Search(deep, _OUT_OF_REACH // 2, 0))
             roots = list(filter(None, map(self._misshapen, searches)))
-        stuck = any(_NO_DRAW <= _most_twins(root) == len(root.walk()) - 1 for root in roots)
-        return not stuck and any(_most_twins(root) > 1 for root in roots)
+        twinned = [root for root in roots if _most_twins(root) > 1]
+        return bool(twinned) and not (any(map(_is_stuck, roots)) or all(map(_has_copies, twinned)))
 
     def _breaks_down(self, search: Search) -> bool:
         try:
@@ -168,6 +168,18 @@ class Sampling:
             except RuleBroken:
                 return tree_at(answer.position, answer.exported, sampled=True).root
         return None
+
+
+def _is_stuck(root: ObservedNode) -> bool:
+    """Whether a long search only ever added children to the root. No sampler is meant to."""
+    flat = not any(child.children for child in root.children or ())
+    return flat and _most_twins(root) >= _NO_DRAW and root.facts.below(root.state).height > 1
+
+
+def _has_copies(root: ObservedNode) -> bool:
+    """Whether each node's children are whole lists of its actions, which draws would not be."""
+    lists = [([c.action for c in n.children], n.actions) for n in root.walk() if n.children]
+    return all(made == [*actions] * (len(made) // len(actions)) for made, actions in lists)
 
 
 def _most_twins(root: ObservedNode) -> int:

@@ -18,7 +18,7 @@ def attributed(
     broken: Mapping[str, RuleFailure], mistakes: Sequence[Mistake]
 ) -> dict[str, RuleFailure]:
     """Each mistake becomes the cause of one failure: that of its own rule, if that is broken."""
-    explained = dict(broken)
+    explained: dict[str, RuleFailure] = {}
     musts = [rule for rule in ranked(broken) if RULES[rule].level == "must"]
     for mistake in (
         each for each in (*mistakes, *_warned_of(broken)) if len(each.causes) <= _MOST_TIES
@@ -26,17 +26,17 @@ def attributed(
         cause = causes()[mistake.causes[0]]
         breakable = (rule for rule in musts if can_break(cause.phase, rule))
         for rule in [*filter(musts.__contains__, cause.rules)] or breakable:
-            if not explained[rule].fitted:
+            if rule not in explained:
                 explained[rule] = _caused_by(mistake, broken[rule])
                 break
-    return explained
+    return {**broken, **explained}
 
 
 def _warned_of(broken: Mapping[str, RuleFailure]) -> Iterator[Mistake]:
     """The mistake behind a warning, where its cause lists a must-rule that is broken too."""
     for rule, found in broken.items():
         name = found.finding.cause_id
-        if name and RULES[rule].level == "should":
+        if name and RULES[rule].level == "should" and causes()[name].rules[0] == rule:
             others = (other for other in causes()[name].rules if other in broken)
             if any(RULES[other].level == "must" for other in others):
                 yield Mistake((name,), (f"Under {rule}, {found.finding.summary}.",))
@@ -54,9 +54,11 @@ def diagnosis_of(found: RuleFailure) -> Diagnosis:
 def _caused_by(mistake: Mistake, found: RuleFailure) -> RuleFailure:
     first, *tied = (causes()[name] for name in mistake.causes)
     chooses = found.rule.startswith("select.")  # Only there can another formula be meant.
+    # A mistake that fits the whole engine overrules one that fitted this failure alone.
+    seen = (e for e in found.finding.evidence if not (found.fitted and e in found.reasons))
     finding = replace(
         found.finding,
-        evidence=(*found.finding.evidence, *mistake.observed),
+        evidence=(*seen, *mistake.observed),
         cause=" Or, just as well: ".join(cause.text for cause in (first, *tied)),
         cause_id=mistake.causes[0],
         declaration=first.declaration or (found.finding.declaration if chooses else None),
