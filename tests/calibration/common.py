@@ -31,6 +31,12 @@ def failures(report):
     return {result.id: result for result in report.rules if result.status == "fail"}
 
 
+def first_cause(report):
+    """The id of the cause that is printed first; None if that names only a phase."""
+    cause = report.fix_first and failures(report)[report.fix_first].finding.cause_id
+    return None if not cause or cause.startswith("somewhere-in-") else cause
+
+
 def name_of(entry):
     return entry.target.partition(":")[2]
 

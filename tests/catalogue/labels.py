@@ -15,8 +15,8 @@ class Entry(NamedTuple):
     """The package that the engine stands in: one of `catalogue.KINDS`."""
     rule: str | None = None
     """The rule that must fail (under --strict, for a should); None for a sound engine."""
-    causes: tuple[str, ...] = ()
-    """The rules that would be a true root cause to print first."""
+    cause: str | None = None
+    """The id of its one true cause; None if causes.toml has none for it."""
     mistake: str = ""
     hangs: bool = False
 
@@ -28,9 +28,8 @@ def sound(**declarations):
     return _entering(declarations)
 
 
-def faulty(rule, mistake, *other_causes, hangs=False, **declarations):
-    causes = (rule, *other_causes)
-    return _entering(declarations, rule=rule, causes=causes, mistake=mistake, hangs=hangs)
+def faulty(rule, cause, mistake, *, hangs=False, **declarations):
+    return _entering(declarations, rule=rule, cause=cause, mistake=mistake, hangs=hangs)
 
 
 def as_adapter(engine, **declarations):

@@ -5,11 +5,12 @@ from random import Random
 import catalogue
 import pytest
 from calibration import false_alarms
-from calibration.common import examine, examine_faulty, failures, name_of
+from calibration.common import examine, examine_faulty, failures, first_cause, name_of
 from calibration.live_seeds import MOST_STEPS, replays
 from catalogue import games
 from catalogue.one_game import target_of
 
+from mctscheck.diagnose.causes import causes
 from mctscheck.rules.registry import check_of
 from mctscheck_spec.rules import LIVE_RULES, RULES
 
@@ -66,10 +67,14 @@ def test_puct_gets_the_time_to_reach_a_win_among_many_actions(number):
 
 
 @pytest.mark.slow
-def test_first_cause_is_nearly_always_a_true_one():
+def test_first_cause_is_nearly_always_the_true_one():
     sample = Random(0).sample([entry for entry in catalogue.FAULTY if not entry.hangs], 20)
-    wrong = [name_of(e) for e in sample if examine_faulty(e).fix_first not in e.causes]
+    wrong = [name_of(e) for e in sample if first_cause(examine_faulty(e)) != e.cause]
     assert len(wrong) <= 2, wrong
+
+
+def test_every_true_cause_exists():
+    assert {entry.cause for entry in catalogue.FAULTY} - {None} <= causes().keys()
 
 
 @pytest.mark.slow

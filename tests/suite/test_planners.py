@@ -24,37 +24,7 @@ from mctscheck.system import join_command
 from mctscheck_spec.build import Turn, from_sketch
 
 NAMED = {name_of(entry): entry for entry in [*catalogue.FAULTY, *catalogue.SOUND]}
-CAUSES = {
-    "TreePaysNothing": "tree-rewards-dropped",
-    "DropsLastReward": "last-reward-dropped",
-    "OverwritesRewards": "playout-keeps-last-reward-only",
-    "PlayoutUndiscounted": "playout-not-discounted",
-    "PlayoutDiscountsBackwards": "playout-discounted-backwards",
-    "TreeUndiscounted": "tree-not-discounted",
-    "DiscountsItsOwnReward": "discount-covers-reward",
-    "CountsLeafRewardTwice": "leaf-reward-counted-twice",
-    "RewardsForTheMover": "reward-in-wrong-view",
-    "MuZeroFromRootDown": "backup-from-the-root-down",
-    "MuZeroOneSign": "rewards-go-to-the-leaf-player",
-    "HidesDroppedLastReward": "last-reward-dropped",
-    "HidesRewardsForTheMover": "reward-in-wrong-view",
-    "HidesThatItNeverDiscounts": "wait-misjudged",
-    "DiscountsMoreThanDeclared": "another-discount",
-    "StopsShortOfItsHorizon": "playout-stops-at-a-horizon",
-    "IgnoresItsHorizon": "horizon-ignored",
-    "NeverNormalises": "not-normalised",
-    "RangeLacksReward": "range-without-reward",
-    "AddsRawReward": "reward-outside-the-range",
-    "SelectsWithoutReward": "reward-left-out-of-score",
-    "LoneAndGreedy": "no-exploration",
-    "LoneAndFlat": "lone-choice-unseen",
-    "NeverDeeperThanTwo": "tree-stops-growing",
-    "KeepsRewardsInOldView": "view-half-changed",
-    "IgnoresTruncation": "steps-after-truncation",
-    "StepsPastTheEnd": "steps-after-the-end",
-    "CopiesTheGenerator": "copies-replay-one-future",
-    "KeepsFirstOutcome": "first-outcome-frozen",
-}
+CAUSES = {name_of(e): e.cause for e in catalogue.FAULTY if "faulty_planners" in e.target}
 PAYS = from_sketch(Turn([0, Turn([0], rewards=[1])], rewards=[0.5, 0]))
 
 
@@ -65,9 +35,7 @@ def first_cause(report):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CAUSES)
 def test_a_whole_check_names_the_true_cause_first(name):
-    rule, cause = first_cause(examine(NAMED[name].target))
-    assert cause == CAUSES[name]
-    assert rule in NAMED[name].causes
+    assert first_cause(examine(NAMED[name].target))[1] == CAUSES[name]
 
 
 @pytest.mark.parametrize("faulty", [DropsLastReward, MuZeroFromRootDown, MuZeroOneSign])

@@ -5,7 +5,6 @@ import re
 import shutil
 import sys
 from importlib.util import find_spec
-from pkgutil import resolve_name
 
 import catalogue
 import pytest
@@ -41,9 +40,7 @@ def engine(*bases, **members):
 @pytest.mark.slow
 @pytest.mark.parametrize("entry", FAULTY, ids=name_of)
 def test_a_fault_gets_its_true_cause_and_no_other(entry):
-    report = examine(entry.target)
-    assert report.fix_first in entry.causes
-    assert failures(report)[entry.rule].finding.cause_id == resolve_name(entry.target).engine.cause
+    assert failures(examine(entry.target))[entry.rule].finding.cause_id == entry.cause
 
 
 @pytest.mark.slow

@@ -36,12 +36,16 @@ class PlaysOutOnCopy(MakeUnmake):
         return self.me * board.payoff()
 
 
-@faulty("rollout.restores", "A cancel leaves the playout's moves on the board.", "cancel.atomic")
+@faulty("rollout.restores", "missed-undo", "A cancel leaves the playout's moves on the board.")
 class CancelSkipsUndo(LiveOnBoard):
     pass
 
 
-@faulty("rollout.restores", "Moves are unmade before the next iteration, so the last ones stay.")
+@faulty(
+    "rollout.restores",
+    "missed-undo",
+    "Moves are unmade before the next iteration, so the last ones stay.",
+)
 class UndoesLate(MakeUnmake):
     def iterate(self):
         self.unmake_all()
@@ -49,7 +53,7 @@ class UndoesLate(MakeUnmake):
         self.back_up(path, self.simulate(path[-1]))
 
 
-@faulty("rollout.restores", "The chosen move is made on the caller's board.")
+@faulty("rollout.restores", "missed-undo", "The chosen move is made on the caller's board.")
 class PlaysTheMove(MakeUnmake):
     def move(self):
         action = super().move()
@@ -58,12 +62,7 @@ class PlaysTheMove(MakeUnmake):
         return action
 
 
-@faulty(
-    "rollout.restores",
-    "The move into a new node is never unmade.",
-    "rollout.legal",
-    "tree.shape",
-)
+@faulty("rollout.restores", "missed-undo", "The move into a new node is never unmade.")
 class MissesOneUndo(MakeUnmake):
     def new_child(self, node, action):
         child = super().new_child(node, action)

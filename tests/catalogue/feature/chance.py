@@ -31,26 +31,28 @@ class FollowsTheRealOutcome(Reuse, ChanceUct):
         return self.export()
 
 
-@faulty("chance.weights", "The first outcome of a chance node is frozen.", "chance.expectation")
+@faulty("chance.weights", "chance-frozen", "The first outcome of a chance node is frozen.")
 class FreezesOutcome(ChanceUct):
     def draw(self, node):
         return node.children[0].action if node.children else super().draw(node)
 
 
-@faulty("chance.weights", "All outcomes are taken to be equally likely.", "chance.expectation")
+@faulty("chance.weights", "chance-even", "All outcomes are taken to be equally likely.")
 class EvenOdds(ChanceUct):
     def roll(self, state, actions):
         return self.rng.choice(actions)
 
 
 @faulty(
-    "chance.weights", "The tree respects the probabilities, and playouts do not.", "rollout.uniform"
+    "chance.weights",
+    "chance-uniform-in-playouts",
+    "The tree respects the probabilities, and playouts do not.",
 )
 class EvenOddsInPlayouts(ChanceUct):
     pick = Engine.pick
 
 
-@faulty("chance.weights", "Probabilities are passed as cumulative weights.", "chance.expectation")
+@faulty("chance.weights", "chance-not-drawn", "Probabilities are passed as cumulative weights.")
 class WeightsAsCumulative(ChanceUct):
     def roll(self, state, actions):
         point = self.rng.random()
@@ -58,9 +60,7 @@ class WeightsAsCumulative(ChanceUct):
 
 
 @faulty(
-    "chance.expectation",
-    "The likeliest outcome always happens; no tree is shown.",
-    "chance.weights",
+    "chance.expectation", "chance-frozen", "The likeliest outcome always happens; no tree is shown."
 )
 class LikeliestOutcome(MoveOnly, ChanceUct):
     def roll(self, state, actions):
@@ -69,8 +69,8 @@ class LikeliestOutcome(MoveOnly, ChanceUct):
 
 @faulty(
     "chance.expectation",
+    "chance-as-player",
     "Chance is searched as an opponent.",
-    "chance.weights",
     supports={"chance"},
 )
 class ChanceOpposes(Dice, Uct):
@@ -78,7 +78,7 @@ class ChanceOpposes(Dice, Uct):
 
 
 @faulty(
-    "chance.expectation", "Chance is searched as a friend.", "chance.weights", supports={"chance"}
+    "chance.expectation", "chance-as-player", "Chance is searched as a friend.", supports={"chance"}
 )
 class ChanceHelps(Dice, Uct):
     def sign(self, node):

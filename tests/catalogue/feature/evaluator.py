@@ -60,64 +60,80 @@ class DepthCap(Capped):
 
 
 @faulty(
-    "evaluator.view", "The estimate is read as the value for the player to move.", "tree.values"
+    "evaluator.view",
+    "leaf-value-in-wrong-view",
+    "The estimate is read as the value for the player to move.",
 )
 class EstimateInMoversView(Guided):
     def leaf_value(self, state, value):
         return self.game.player(state) * value
 
 
-@faulty("evaluator.view", "Estimates enter on 0..1, and payoffs on -1..1.", "tree.values")
+@faulty("evaluator.view", "leaf-value-wrong", "Estimates enter on 0..1, and payoffs on -1..1.")
 class EstimateOnUnitScale(Guided):
     def leaf_value(self, state, value):
         return (value + 1) / 2
 
 
-@faulty("evaluator.view", "A finished game is scored by the evaluator.", "tree.values")
+@faulty("evaluator.view", "end-scored-by-evaluator", "A finished game is scored by the evaluator.")
 class EvaluatesTheEnd(Guided):
     def final_value(self, state):
         return self.game.evaluate(state).value
 
 
-@faulty("evaluator.view", "At the depth cap the estimate stays in player +1's view.", "tree.values")
+@faulty(
+    "evaluator.view",
+    "leaf-value-in-wrong-view",
+    "At the depth cap the estimate stays in player +1's view.",
+)
 class CapInFirstPlayersView(Capped):
     def estimate(self, state):
         return self.game.evaluate(state).value
 
 
-@faulty("evaluator.view", "At the depth cap the estimate enters in hundredths.", "tree.values")
+@faulty("evaluator.view", "leaf-value-wrong", "At the depth cap the estimate enters in hundredths.")
 class CapOnOtherScale(Capped):
     def estimate(self, state):
         return 100 * super().estimate(state)
 
 
-@faulty("evaluator.prior", "The priors are ignored.", "select.puct")
+@faulty("evaluator.prior", "priors-ignored", "The priors are ignored.")
 class IgnoresPriors(Guided):
     def priors(self, weights, actions):
         return dict.fromkeys(actions, 1 / len(actions))
 
 
 @faulty(
-    "evaluator.first-descent", "On a node's first descent sqrt(0) erases the priors.", "select.puct"
+    "evaluator.first-descent",
+    "root-of-zero",
+    "On a node's first descent sqrt(0) erases the priors.",
 )
 class FirstDescentIgnoresPriors(Guided):
     def u(self, node, child):
         return self.c * child.prior * sqrt(node.visits - 1) / (1 + child.visits)
 
 
-@faulty("evaluator.normalised", "The priors are masked, and not normalised again.", "select.puct")
+@faulty(
+    "evaluator.normalised",
+    "priors-not-normalised",
+    "The priors are masked, and not normalised again.",
+)
 class MasksWithoutNormalising(Guided):
     def priors(self, weights, actions):
         return {action: weights.get(action, 0) / sum(weights.values()) for action in actions}
 
 
-@faulty("evaluator.prior", "Illegal actions keep their priors.", "rollout.legal", "tree.shape")
+@faulty("evaluator.prior", "priors-not-masked", "Illegal actions keep their priors.")
 class Unmasked(Guided):
     def priors(self, weights, actions):
         return super().priors(weights, sorted(weights))
 
 
-@faulty("evaluator.prior", "Actions with under a tenth of the best prior are pruned for good.")
+@faulty(
+    "evaluator.prior",
+    "action-never-tried",
+    "Actions with under a tenth of the best prior are pruned for good.",
+)
 class PrunesByPrior(Guided):
     def priors(self, weights, actions):
         priors = super().priors(weights, actions)

@@ -13,7 +13,9 @@ class Lone(Alone, Planner):
     pass
 
 
-@faulty("reward.backup", "The backup adds no reward of the tree's own moves.", "tree.values")
+@faulty(
+    "reward.backup", "tree-rewards-dropped", "The backup adds no reward of the tree's own moves."
+)
 class TreePaysNothing(Lone):
     def earned(self, state, action):
         return 0 if self.in_tree else super().earned(state, action)
@@ -24,55 +26,67 @@ class TreePaysNothing(Lone):
         return path
 
 
-@faulty("reward.backup", "A playout drops what its last move pays.", "tree.values")
+@faulty("reward.backup", "last-reward-dropped", "A playout drops what its last move pays.")
 class DropsLastReward(Lone):
     def add_up(self, rewards):
         return super().add_up(rewards[:-1])
 
 
-@faulty("reward.backup", "A playout overwrites its total with each reward.")
+@faulty(
+    "reward.backup",
+    "playout-keeps-last-reward-only",
+    "A playout overwrites its total with each reward.",
+)
 class OverwritesRewards(Lone):
     def add_up(self, rewards):
         return super().add_up([0] * (len(rewards) - 1) + rewards[-1:])
 
 
-@faulty("reward.backup", "A playout adds its rewards without the discount.")
+@faulty(
+    "reward.backup", "playout-not-discounted", "A playout adds its rewards without the discount."
+)
 class PlayoutUndiscounted(Lone):
     def add_up(self, rewards):
         return sum(rewards)
 
 
-@faulty("reward.backup", "A playout discounts its total as it goes forwards.")
+@faulty(
+    "reward.backup",
+    "playout-discounted-backwards",
+    "A playout discounts its total as it goes forwards.",
+)
 class PlayoutDiscountsBackwards(Lone):
     def add_up(self, rewards):
         return super().add_up(rewards[::-1])
 
 
-@faulty("reward.backup", "The tree passes returns up without the discount.")
+@faulty("reward.backup", "tree-not-discounted", "The tree passes returns up without the discount.")
 class TreeUndiscounted(Lone):
     def through(self, node, later):
         return node.paid + later
 
 
-@faulty("reward.backup", "The discount covers the move's own reward.", "tree.values")
+@faulty("reward.backup", "discount-covers-reward", "The discount covers the move's own reward.")
 class DiscountsItsOwnReward(Lone):
     def through(self, node, later):
         return self.discount * (node.paid + later)
 
 
-@faulty("reward.backup", "A playout starts with the leaf's own reward.", "tree.values")
+@faulty(
+    "reward.backup", "leaf-reward-counted-twice", "A playout starts with the leaf's own reward."
+)
 class CountsLeafRewardTwice(Lone):
     def rewards_after(self, leaf):
         return [leaf.paid, *super().rewards_after(leaf)]
 
 
-@faulty("reward.backup", "Each reward is taken to be for whoever moves.")
+@faulty("reward.backup", "reward-in-wrong-view", "Each reward is taken to be for whoever moves.")
 class RewardsForTheMover(Planner):
     def earned(self, state, action):
         return super().earned(state, action) * self.game.player(state)
 
 
-@faulty("reward.backup", "MuZero's backup runs from the root down.", "tree.values")
+@faulty("reward.backup", "backup-from-the-root-down", "MuZero's backup runs from the root down.")
 class MuZeroFromRootDown(Alone, MuZero):
     def back_up(self, path, outcome):
         for node in path:
@@ -81,7 +95,11 @@ class MuZeroFromRootDown(Alone, MuZero):
             outcome = self.through(node, outcome)
 
 
-@faulty("reward.backup", "MuZero adds both players' rewards with one sign.", "tree.values")
+@faulty(
+    "reward.backup",
+    "rewards-go-to-the-leaf-player",
+    "MuZero adds both players' rewards with one sign.",
+)
 class MuZeroOneSign(MuZero):
     def back_up(self, path, outcome):
         for node in reversed(path):
@@ -90,7 +108,9 @@ class MuZeroOneSign(MuZero):
             outcome = node.paid * node.chooser * path[-1].player + self.discount * outcome
 
 
-@faulty("reward.sum", "A playout drops its last reward, and no tree is shown.")
+@faulty(
+    "reward.sum", "last-reward-dropped", "A playout drops its last reward, and no tree is shown."
+)
 class HidesDroppedLastReward(MoveOnly, Lone):
     def add_up(self, rewards):
         return super().add_up(rewards[:-1])
@@ -102,13 +122,17 @@ class HidesDroppedLastReward(MoveOnly, Lone):
         return child
 
 
-@faulty("reward.owner", "Each reward goes to whoever moves, and no tree is shown.")
+@faulty(
+    "reward.owner",
+    "reward-in-wrong-view",
+    "Each reward goes to whoever moves, and no tree is shown.",
+)
 class HidesRewardsForTheMover(MoveOnly, RewardsForTheMover.engine):
     pass
 
 
 @faulty(
-    "reward.now-or-later", "It declares a discount, uses none, and shows no tree.", "reward.sum"
+    "reward.now-or-later", "wait-misjudged", "It declares a discount, uses none, and shows no tree."
 )
 class HidesThatItNeverDiscounts(MoveOnly, Lone):
     def plant(self, state):
@@ -116,29 +140,31 @@ class HidesThatItNeverDiscounts(MoveOnly, Lone):
         super().plant(state)
 
 
-@faulty("plan.discount", "It uses another discount than it declares.", discount=0.99)
+@faulty(
+    "plan.discount", "another-discount", "It uses another discount than it declares.", discount=0.99
+)
 class DiscountsMoreThanDeclared(Lone):
     pass
 
 
 @faulty(
     "plan.horizon",
+    "playout-stops-at-a-horizon",
     "It stops one move short of its horizon.",
-    "reward.backup",
-    "tree.values",
     horizon=6,
 )
 class StopsShortOfItsHorizon(Lone):
     horizon = 5
 
 
-@faulty("plan.horizon", "Its playouts ignore the horizon.", horizon=6)
+@faulty("plan.horizon", "horizon-ignored", "Its playouts ignore the horizon.", horizon=6)
 class IgnoresItsHorizon(Lone):
     pass
 
 
 @faulty(
     "scale.alike",
+    "not-normalised",
     "It claims any scale, and does not normalise.",
     supports={"rewards", "graded", "single_agent", "any_scale"},
 )
@@ -146,7 +172,7 @@ class NeverNormalises(Lone):
     pass
 
 
-@faulty("scale.range", "The range is tracked without the step's reward.")
+@faulty("scale.range", "range-without-reward", "The range is tracked without the step's reward.")
 class RangeLacksReward(Alone, MuZero):
     def worth(self, node):
         self.latest = self.later(node)
@@ -156,37 +182,49 @@ class RangeLacksReward(Alone, MuZero):
         super().track(self.latest)
 
 
-@faulty("scale.range", "A raw reward is added to a normalised value.", "scale.alike")
+@faulty("scale.range", "reward-outside-the-range", "A raw reward is added to a normalised value.")
 class AddsRawReward(RangeLacksReward.engine):
     def visited_value(self, child):
         return child.paid + self.discount * self.scaled(self.later(child))
 
 
-@faulty("scale.range", "Selection leaves the step's reward out.", "reward.sum")
+@faulty("scale.range", "reward-left-out-of-score", "Selection leaves the step's reward out.")
 class SelectsWithoutReward(RangeLacksReward.engine):
     def visited_value(self, child):
         return self.scaled(self.later(child))
 
 
-@faulty("solo.explore", "A lone agent has no exploration bonus.", selection="other", c=None)
+@faulty(
+    "solo.explore",
+    "no-exploration",
+    "A lone agent has no exploration bonus.",
+    selection="other",
+    c=None,
+)
 class LoneAndGreedy(Lone):
     def bonus(self, node, child):
         return 0
 
 
-@faulty("solo.lookahead", "A lone agent expands only the root, and shows no tree.")
+@faulty(
+    "solo.lookahead", "lone-choice-unseen", "A lone agent expands only the root, and shows no tree."
+)
 class LoneAndFlat(MoveOnly, Lone):
     def may_expand(self, node):
         return node is self.root and super().may_expand(node)
 
 
-@faulty("solo.deepens", "A lone agent's tree never gets deeper than 2, and is not shown.")
+@faulty(
+    "solo.deepens",
+    "tree-stops-growing",
+    "A lone agent's tree never gets deeper than 2, and is not shown.",
+)
 class NeverDeeperThanTwo(MoveOnly, Lone):
     def may_expand(self, node):
         return node.depth < 2 and super().may_expand(node)
 
 
-@faulty("solo.converge", "Below the root it tries two moves only.", "solo.lookahead")
+@faulty("solo.converge", "lone-choice-unseen", "Below the root it tries two moves only.")
 class NarrowsBelow(MoveOnly, Lone):
     def new_node(self, state, action=None, depth=0):
         node = super().new_node(state, action, depth)
@@ -197,20 +235,22 @@ class NarrowsBelow(MoveOnly, Lone):
         return super().pick(state, actions[:2])
 
 
-@faulty("reroot.view", "A move flips the kept totals, but not the kept rewards.")
+@faulty(
+    "reroot.view", "view-half-changed", "A move flips the kept totals, but not the kept rewards."
+)
 class KeepsRewardsInOldView(ReusesItsPlan):
     def flip(self):
         Reuse.flip(self)
 
 
-@faulty("env.stops", "It steps on after a truncation.")
+@faulty("env.stops", "steps-after-truncation", "It steps on after a truncation.")
 class IgnoresTruncation(OpenLoop):
     def step(self, env, action):
         _, reward, terminated, _, _ = env.step(action)
         return reward, terminated
 
 
-@faulty("env.stops", "It steps once more after the end.")
+@faulty("env.stops", "steps-after-the-end", "It steps once more after the end.")
 class StepsPastTheEnd(OpenLoop):
     def step(self, env, action):
         reward, over = super().step(env, action)
@@ -219,13 +259,19 @@ class StepsPastTheEnd(OpenLoop):
         return reward, over
 
 
-@faulty("env.copies", "Each copy of the environment has a copy of its generator.")
+@faulty(
+    "env.copies",
+    "copies-replay-one-future",
+    "Each copy of the environment has a copy of its generator.",
+)
 class CopiesTheGenerator(OpenLoop):
     def copy(self):
         return deepcopy(self.env)
 
 
-@faulty("env.copies", "The first outcome of each root move is kept for good.")
+@faulty(
+    "env.copies", "first-outcome-frozen", "The first outcome of each root move is kept for good."
+)
 class KeepsFirstOutcome(OpenLoop):
     def plant(self, state):
         self.kept = {}

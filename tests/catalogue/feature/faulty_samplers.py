@@ -1,4 +1,4 @@
-"""Faulty searches over a model's replies. Each class names the id of its true cause, if any."""
+"""Faulty searches over a model's replies."""
 
 from catalogue.bases.engine import MoveOnly, subtree
 from catalogue.bases.sampler import (
@@ -15,19 +15,23 @@ from catalogue.bases.uct import Uct
 from catalogue.labels import faulty
 
 
-@faulty("sample.credit", "A batch's scores are paired with its nodes in the order of arrival.")
+@faulty(
+    "sample.credit",
+    "scores-in-order-of-arrival",
+    "A batch's scores are paired with its nodes in the order of arrival.",
+)
 class PairsByArrival(OutOfOrder, Sampler):
-    cause = "scores-in-order-of-arrival"
-
     def settle(self, batch):
         for node, (_, score) in zip(batch, self.arrivals(batch), strict=True):
             self.back_up(node, score)
 
 
-@faulty("sample.credit", "A score that lands is given to the oldest node in flight.")
+@faulty(
+    "sample.credit",
+    "scores-in-order-of-arrival",
+    "A score that lands is given to the oldest node in flight.",
+)
 class OldestGetsTheScore(NoEnds, InFlight, Sampler):
-    cause = "scores-in-order-of-arrival"
-
     def land(self):
         index = self.rng.randrange(len(self.pending))
         (oldest, own), (other, score) = self.pending[0], self.pending[index]
@@ -37,66 +41,64 @@ class OldestGetsTheScore(NoEnds, InFlight, Sampler):
         self.back_up(oldest, score)
 
 
-@faulty("sample.credit", "Each callback scores the loop's last node.")
+@faulty("sample.credit", "one-score-for-all-siblings", "Each callback scores the loop's last node.")
 class LateBinding(Sampler):
-    cause = "one-score-for-all-siblings"
-
     def settle(self, batch):
         for node in batch:
             self.back_up(node, self.score(batch[-1]))
 
 
-@faulty("sample.credit", "The prompt is scored without the new reply.")
+@faulty("sample.credit", "parent-is-scored", "The prompt is scored without the new reply.")
 class ScoresTheParent(Sampler):
-    cause = "parent-is-scored"
-
     def settle(self, batch):
         for node in batch:
             self.back_up(node, self.score(node.parent))
 
 
-@faulty("sample.credit", "The backup has no loop.")
+@faulty("sample.credit", "score-stays-at-its-node", "The backup has no loop.")
 class ScoreStays(BestLeaf, Sampler):
-    cause = "score-stays-at-its-node"
-
     def back_up(self, node, score):
         node.visits += 1
         node.total += score
 
 
-@faulty("sample.credit", "The backup has `if` for `while`.")
+@faulty("sample.credit", "score-stops-at-the-parent", "The backup has `if` for `while`.")
 class StopsAtTheParent(Sampler):
-    cause = "score-stops-at-the-parent"
-
     def back_up(self, node, score):
         for each in (node, node.parent):
             each.visits += 1
             each.total += score
 
 
-@faulty("sample.credit", "The backup starts at the expanded node, not at its new child.")
+@faulty(
+    "sample.credit",
+    "score-skips-its-node",
+    "The backup starts at the expanded node, not at its new child.",
+)
 class SkipsTheNewNode(Sampler):
-    cause = "score-skips-its-node"
-
     def settle(self, batch):
         for node in batch:
             self.back_up(node.parent, self.score(node))
 
 
-@faulty("sample.credit", "A node is made with its score, and the backup adds that again.")
+@faulty(
+    "sample.credit",
+    "score-twice-at-its-node",
+    "A node is made with its score, and the backup adds that again.",
+)
 class BornWithItsScore(Sampler):
-    cause = "score-twice-at-its-node"
-
     def settle(self, batch):
         for node in batch:
             node.visits, node.total = 1, self.score(node)
             self.back_up(node, node.score)
 
 
-@faulty("sample.credit", "The backup stands after the loop over a batch, not in it.")
+@faulty(
+    "sample.credit",
+    "only-the-last-score-climbs",
+    "The backup stands after the loop over a batch, not in it.",
+)
 class BacksUpAfterTheLoop(Sampler):
-    cause = "only-the-last-score-climbs"
-
     def settle(self, batch):
         scores = list(map(self.score, batch))
         self.back_up(batch[-1], scores[-1])
@@ -105,19 +107,17 @@ class BacksUpAfterTheLoop(Sampler):
         return None
 
 
-@faulty("sample.credit", "Only the visit climbs to the ancestors.")
+@faulty("sample.credit", "count-climbs-without-score", "Only the visit climbs to the ancestors.")
 class CountClimbsAlone(Sampler):
-    cause = "count-climbs-without-score"
-
     def back_up(self, node, score):
         super().back_up(node, 0)
         node.total += score
 
 
-@faulty("sample.credit", "Each ancestor's value becomes the latest score.")
+@faulty(
+    "sample.credit", "score-overwrites-ancestors", "Each ancestor's value becomes the latest score."
+)
 class LatestScoreWins(Sampler):
-    cause = "score-overwrites-ancestors"
-
     def back_up(self, node, score):
         while node:
             node.visits += 1
@@ -125,10 +125,12 @@ class LatestScoreWins(Sampler):
             node = node.parent
 
 
-@faulty("sample.credit", "The score changes sides at each level, though there is no opponent.")
+@faulty(
+    "sample.credit",
+    "score-negated-for-one-agent",
+    "The score changes sides at each level, though there is no opponent.",
+)
 class FlipsForNobody(Sampler):
-    cause = "score-negated-for-one-agent"
-
     def back_up(self, node, score):
         while node:
             node.visits += 1
@@ -136,10 +138,8 @@ class FlipsForNobody(Sampler):
             node, score = node.parent, 1 - score
 
 
-@faulty("sample.credit", "A late score climbs the latest selected path, not its own.")
+@faulty("sample.credit", None, "A late score climbs the latest selected path, not its own.")
 class ClimbsTheLatestPath(InFlight, Sampler):
-    cause = None
-
     def descend(self):
         self.latest = super().descend()
         return self.latest
@@ -150,18 +150,18 @@ class ClimbsTheLatestPath(InFlight, Sampler):
         super().back_up(self.latest, score)
 
 
-@faulty("sample.credit", "A step's reward replaces the return below it.")
+@faulty("sample.credit", None, "A step's reward replaces the return below it.")
 class ForgetsLaterSteps(Rewarded, Sampler):
-    cause = None
-
     def through(self, node, later):
         return self.paid(node)
 
 
-@faulty("sample.once", "Each arrival backs up all the scores that have arrived so far.")
+@faulty(
+    "sample.once",
+    "score-backed-up-again",
+    "Each arrival backs up all the scores that have arrived so far.",
+)
 class BacksUpAllArrived(OutOfOrder, Sampler):
-    cause = "score-backed-up-again"
-
     def settle(self, batch):
         arrived = []
         for arrival in self.arrivals(batch):
@@ -170,26 +170,24 @@ class BacksUpAllArrived(OutOfOrder, Sampler):
                 self.back_up(node, score)
 
 
-@faulty("sample.once", "The last score of each batch is not waited for.")
+@faulty("sample.once", "score-of-a-batch-lost", "The last score of each batch is not waited for.")
 class DropsTheSlowest(OutOfOrder, Sampler):
-    cause = "score-of-a-batch-lost"
     draws = 4
 
     def arrivals(self, batch):
         return super().arrivals(batch)[:-1]
 
 
-@faulty("sample.levels", "The best UCT score of all descendants is expanded.")
+@faulty(
+    "sample.levels", "best-of-all-descendants", "The best UCT score of all descendants is expanded."
+)
 class BestOfAllDescendants(Sampler):
-    cause = "best-of-all-descendants"
-
     def descend(self):
         return max(subtree(self.root)[1:], key=self.ucb, default=self.root)
 
 
-@faulty("sample.levels", "The best UCT score of all leaves is expanded.")
+@faulty("sample.levels", "best-of-all-descendants", "The best UCT score of all leaves is expanded.")
 class BestOfAllLeaves(NoEnds, Sampler):
-    cause = "best-of-all-descendants"
     c = 0.5
 
     def descend(self):
@@ -197,27 +195,25 @@ class BestOfAllLeaves(NoEnds, Sampler):
         return max(leaves, key=self.ucb, default=self.root)
 
 
-@faulty("sample.prefers", "Selection treats the score as a cost.", "sample.informed")
+@faulty("sample.prefers", "lowest-score-preferred", "Selection treats the score as a cost.")
 class PrefersLowScores(BestLeaf, Sampler):
-    cause = "lowest-score-preferred"
-
     def ucb(self, node):
         return super().ucb(node) - 2 * self.mean(node)
 
 
-@faulty("sample.prefers", "The opponent is taken to help.")
+@faulty("sample.prefers", "cooperative-opponent", "The opponent is taken to help.")
 class SamplesAHelpfulOpponent(TwoPlayers, Widening, Sampler):
-    cause = "cooperative-opponent"
-
     def mean(self, node):
         mean = Sampler.mean(self, node)
         return mean if self.game.player(self.root.state) == 1 else 1 - mean
 
 
-@faulty("sample.prefers", "The best score so far is never updated, so the last child wins.")
+@faulty(
+    "sample.prefers",
+    "always-the-same-place",
+    "The best score so far is never updated, so the last child wins.",
+)
 class AlwaysTheLastChild(BestLeaf, Sampler):
-    cause = "always-the-same-place"
-
     def choose(self, node):
         return node.children[-1]
 
@@ -227,20 +223,24 @@ class OneStep:
         return self.choose(self.root) if self.root.children else self.root
 
 
-@faulty("sample.deepens", "Selection takes one step, and expands whatever it finds there.")
+@faulty(
+    "sample.deepens",
+    "descent-takes-one-step",
+    "Selection takes one step, and expands whatever it finds there.",
+)
 class SelectsOnce(OneStep, Sampler):
-    cause = "descent-takes-one-step"
+    pass
 
 
-@faulty("sample.deepens", "The same, in an engine that shows only its move.")
+@faulty(
+    "sample.deepens", "descent-takes-one-step", "The same, in an engine that shows only its move."
+)
 class SelectsOnceUnseen(MoveOnly, OneStep, Sampler):
-    cause = "descent-takes-one-step"
+    pass
 
 
-@faulty("sample.deepens", "The depth limit is compared with twice the depth.", horizon=4)
+@faulty("sample.deepens", None, "The depth limit is compared with twice the depth.", horizon=4)
 class HalfItsHorizon(Sampler):
-    cause = None
-
     def iterate(self):
         if 2 * len((node := self.descend()).line) >= 4:
             self.back_up(node, self.score(node))
@@ -248,102 +248,96 @@ class HalfItsHorizon(Sampler):
             super().iterate()
 
 
-@faulty("sample.answer", "The model is asked once more for the answer.", "sample.line")
+@faulty("sample.answer", "answer-was-not-drawn", "The model is asked once more for the answer.")
 class DrawsItsAnswerAnew(Sampler):
-    cause = "answer-was-not-drawn"
-
     def move(self, line):
         return self.rng.choice(self.legal(self.root.state))
 
 
 @faulty(
-    "sample.answer", "The replies are sorted upwards, and the first is taken.", "sample.informed"
+    "sample.answer",
+    "answer-is-the-worst",
+    "The replies are sorted upwards, and the first is taken.",
 )
 class AnswersWithTheWorst(Sampler):
-    cause = "answer-is-the-worst"
-
     def best_line(self):
         return min(self.root.children, key=self.mean).line
 
 
-@faulty("sample.answer", "The answer is the reply that was drawn last.")
+@faulty("sample.answer", "answer-is-the-last-draw", "The answer is the reply that was drawn last.")
 class AnswersWithTheLatest(Sampler):
-    cause = "answer-is-the-last-draw"
-
     def best_line(self):
         return self.root.children[-1].line
 
 
-@faulty("sample.answer", "The ranking's result is thrown away, so the first reply stays first.")
+@faulty(
+    "sample.answer",
+    "answer-is-the-first-draw",
+    "The ranking's result is thrown away, so the first reply stays first.",
+)
 class AnswersWithTheFirst(Sampler):
-    cause = "answer-is-the-first-draw"
-
     def best_line(self):
         return self.root.children[0].line
 
 
-@faulty("sample.line", "The line is collected from its leaf upwards, and left that way.")
+@faulty(
+    "sample.line",
+    "line-is-reversed",
+    "The line is collected from its leaf upwards, and left that way.",
+)
 class LineFromTheLeaf(Sampler):
-    cause = "line-is-reversed"
-
     def told(self, line):
         return super().told(line)[::-1]
 
 
-@faulty("sample.line", "The line joins the best reply of each depth, whatever its parent.")
+@faulty("sample.line", None, "The line joins the best reply of each depth, whatever its parent.")
 class SplicesItsLine(Sampler):
-    cause = None
-
     def best_line(self):
         nodes = subtree(self.root)[1:]
         depths = sorted({len(node.line) for node in nodes})
         return [max((n for n in nodes if len(n.line) == d), key=self.mean) for d in depths]
 
 
-@faulty("sample.line", "A wrong slice leaves only the first step in the line's value.")
+@faulty(
+    "sample.line",
+    "value-of-the-first-step",
+    "A wrong slice leaves only the first step in the line's value.",
+)
 class ValuesTheFirstStep(Rewarded, Sampler):
-    cause = "value-of-the-first-step"
-
     def value(self, line):
         return super().value(line[:1])
 
 
-@faulty("sample.line", "The line's value is its last step's reward.")
+@faulty("sample.line", "value-of-the-last-step", "The line's value is its last step's reward.")
 class ValuesTheLastStep(Rewarded, Sampler):
-    cause = "value-of-the-last-step"
-
     def value(self, line):
         return super().value(line[-1:])
 
 
-@faulty("sample.line", "The line's value stops one step early.")
+@faulty("sample.line", "value-without-the-last-step", "The line's value stops one step early.")
 class ValuesAllButTheLastStep(Rewarded, Sampler):
-    cause = "value-without-the-last-step"
-
     def value(self, line):
         return super().value(line[:-1])
 
 
-@faulty("sample.line", "The most visited line is reported with the best line's value.")
+@faulty(
+    "sample.line",
+    "value-of-another-line",
+    "The most visited line is reported with the best line's value.",
+)
 class ValuesAnotherLine(Rewarded, Sampler):
-    cause = "value-of-another-line"
-
     def value(self, line):
         ends = (node for node in subtree(self.root)[1:] if node.visits and self.is_over(node))
         return max(Rewarded.value(self, end.line) for end in ends)
 
 
-@faulty("sample.informed", "The lowest score is taken for the best, unseen.")
+@faulty("sample.informed", "loss-preferred", "The lowest score is taken for the best, unseen.")
 class MinimisesUnseen(MoveOnly, Sampler):
-    cause = "loss-preferred"
-
     def mean(self, node):
         return 1 - super().mean(node)
 
 
-@faulty("sample.informed", "The opponent is taken to help, unseen.", max_iterations=30)
+@faulty("sample.informed", None, "The opponent is taken to help, unseen.", max_iterations=30)
 class HelpedUnseen(MoveOnly, Uct):
-    cause = None
-
     def sign(self, node):
         return 1

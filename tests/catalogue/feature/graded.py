@@ -19,14 +19,19 @@ class UnitScale(Negamax):
     pass
 
 
-@faulty("play.graded", "Only the payoff's sign is kept.", "tree.values", supports=GRADED)
+@faulty("play.graded", "payoffs-rounded", "Only the payoff's sign is kept.", supports=GRADED)
 class SignOnly(Uct):
     def reward(self, end):
         outcome = super().reward(end)
         return (outcome > 0) - (outcome < 0)
 
 
-@faulty("play.graded", "The payoff is cut to an integer; no tree is shown.", supports=GRADED)
+@faulty(
+    "play.graded",
+    "payoffs-rounded",
+    "The payoff is cut to an integer; no tree is shown.",
+    supports=GRADED,
+)
 class Truncates(MoveOnly, Uct):
     def reward(self, end):
         return int(super().reward(end))
@@ -34,8 +39,8 @@ class Truncates(MoveOnly, Uct):
 
 @faulty(
     "play.graded",
+    "payoffs-rounded",
     "Any sure positive payoff is preferred to a better move that is not yet proven.",
-    "move.final",
     supports=GRADED,
 )
 class PrefersProvenGain(NoBonusWhenFinished.engine):

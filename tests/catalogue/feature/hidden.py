@@ -56,22 +56,21 @@ class Ismcts(InformationSets):
 
 
 @faulty(
-    "hidden.no-peek",
-    "The true state is searched as if all could see it.",
-    "hidden.no-fusion",
-    supports=HIDDEN,
+    "hidden.no-peek", "peeks", "The true state is searched as if all could see it.", supports=HIDDEN
 )
 class Peeks(MoveOnly, ChanceUct):
     pass
 
 
-@faulty("hidden.no-peek", "Statistics are by information set, but every world is the true one.")
+@faulty(
+    "hidden.no-peek", "peeks", "Statistics are by information set, but every world is the true one."
+)
 class NeverResamples(InformationSets):
     def world(self):
         return self.state
 
 
-@faulty("hidden.no-peek", "Every second iteration starts from the true state.")
+@faulty("hidden.no-peek", "peeks", "Every second iteration starts from the true state.")
 class PeeksHalfTheTime(InformationSets):
     def world(self):
         return self.state if self.rng.random() < 0.5 else super().world()
@@ -79,6 +78,7 @@ class PeeksHalfTheTime(InformationSets):
 
 @faulty(
     "hidden.no-fusion",
+    "strategy-fusion",
     "Each world gets a tree of its own, and the root's visits are summed.",
     supports=HIDDEN,
 )
@@ -95,32 +95,34 @@ class Determinises(ChanceUct):
         return max(visits, key=visits.get, default=self.fallback())
 
 
-@faulty("hidden.no-fusion", "Below the root, statistics are kept by the true state.")
+@faulty(
+    "hidden.no-fusion", "strategy-fusion", "Below the root, statistics are kept by the true state."
+)
 class KeysByWorld(InformationSets):
     def key(self, state):
         seen = super().key(state)
         return seen if seen == super().key(self.state) else state
 
 
-@faulty("hidden.no-fusion", "Every sampled world is the same one.")
+@faulty("hidden.no-fusion", "strategy-fusion", "Every sampled world is the same one.")
 class OneWorld(InformationSets):
     def world(self):
         return draw_world(self.game, self.state, Random(self.seed))
 
 
-@faulty("hidden.weights", "Every world is drawn equally often.")
+@faulty("hidden.weights", "worlds-not-weighted", "Every world is drawn equally often.")
 class EvenWorlds(InformationSets):
     def world(self):
         return self.rng.choice(self.game.worlds(self.state))[0]
 
 
-@faulty("hidden.weights", "Only the likeliest world is searched.", "hidden.no-fusion")
+@faulty("hidden.weights", "worlds-not-weighted", "Only the likeliest world is searched.")
 class LikeliestWorld(InformationSets):
     def world(self):
         return max(self.game.worlds(self.state), key=lambda world: world[1])[0]
 
 
-@faulty("replay.seed", "Worlds are drawn by a generator that ignores the seed.")
+@faulty("replay.seed", "unseeded-draw", "Worlds are drawn by a generator that ignores the seed.")
 class WorldsIgnoreSeed(InformationSets):
     unseeded = Random()
 

@@ -73,14 +73,22 @@ class OnThreads(Threads):
     pass
 
 
-@faulty("parallel.settled", "The virtual visit is taken back, and its loss is not.", "tree.values")
+@faulty(
+    "parallel.settled",
+    "updates-not-settled",
+    "The virtual visit is taken back, and its loss is not.",
+)
 class LossStays(Threads):
     def release(self, path):
         for node in path:
             node.visits -= 1
 
 
-@faulty("parallel.settled", "The virtual loss is taken back with one colour's sign.", "tree.values")
+@faulty(
+    "parallel.settled",
+    "updates-not-settled",
+    "The virtual loss is taken back with one colour's sign.",
+)
 class ReleasesForOneColour(Batches):
     def release(self, path):
         self.root.visits -= 1
@@ -89,7 +97,11 @@ class ReleasesForOneColour(Batches):
             node.total += 1
 
 
-@faulty("parallel.settled", "A last, partial batch is reserved and never evaluated.", "tree.values")
+@faulty(
+    "parallel.settled",
+    "updates-not-settled",
+    "A last, partial batch is reserved and never evaluated.",
+)
 class LastBatchNotFlushed(Batches):
     size = 7
 
@@ -98,7 +110,9 @@ class LastBatchNotFlushed(Batches):
             super().evaluate(batch)
 
 
-@faulty("parallel.settled", "A path that collides is abandoned, yet counted.", "tree.values")
+@faulty(
+    "parallel.settled", "updates-not-settled", "A path that collides is abandoned, yet counted."
+)
 class CountsAbandonedPlayouts(Batches):
     def evaluate(self, batch):
         leaves = set()
@@ -108,7 +122,9 @@ class CountsAbandonedPlayouts(Batches):
 
 
 @faulty(
-    "tree.values", "A batch's outcomes are matched to its paths in reverse.", "parallel.settled"
+    "tree.values",
+    "outcome-of-another-leaf",
+    "A batch's outcomes are matched to its paths in reverse.",
 )
 class BatchInReverse(Batches):
     def evaluate(self, batch):
@@ -117,13 +133,15 @@ class BatchInReverse(Batches):
             self.finish(path, outcomes.pop())
 
 
-@faulty("tree.values", "A batch's outcomes are for each leaf's mover.", "parallel.settled")
+@faulty("tree.values", "never-negated", "A batch's outcomes are for each leaf's mover.")
 class BatchInLeafsView(Batches):
     def simulate(self, leaf):
         return self.sign(leaf) * super().simulate(leaf)
 
 
-@faulty("parallel.settled", "Paths of one batch overwrite each other's updates.", "tree.counts")
+@faulty(
+    "parallel.settled", "updates-not-settled", "Paths of one batch overwrite each other's updates."
+)
 class BatchLosesUpdates(Batches):
     def evaluate(self, batch):
         for path in batch:

@@ -29,7 +29,7 @@ class DeclaresOnePlayer(Cancellable):
         return 1
 
 
-@faulty("select.formula", "A lone agent's bonus is subtracted.", "solo.no-flip", "play.win")
+@faulty("select.formula", "bonus-subtracted", "A lone agent's bonus is subtracted.")
 class LoneBonusSubtracted(Lone, Uct):
     def bonus(self, node, child):
         return -super().bonus(node, child)
@@ -66,7 +66,9 @@ class RescalesEachSearch(Rescaled):
 OUTCOMES = set()
 
 
-@faulty("replay.isolated", "The bounds that rescale the means outlive a search.")
+@faulty(
+    "replay.isolated", "outlives-a-search", "The bounds that rescale the means outlive a search."
+)
 class KeepsItsBounds(Rescaled):
     def outcomes_so_far(self):
         return OUTCOMES

@@ -12,7 +12,7 @@ class LoneSolver(Proving):
 
 
 @faulty(
-    "solver.values", "As if for two players, a lost child proves its parent won.", "solo.no-flip"
+    "solver.values", "one-loss-proves", "As if for two players, a lost child proves its parent won."
 )
 class LoneSolverFlips(LoneSolver.engine):
     def known(self, node):

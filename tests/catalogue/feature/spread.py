@@ -31,7 +31,9 @@ class VirtualVisitsAlone(Batched, GuidedFamily):
             node.total = mean * node.visits
 
 
-@faulty("parallel.spread", "The virtual loss is a virtual win, and is undone exactly.")
+@faulty(
+    "parallel.spread", "batch-piles-up", "The virtual loss is a virtual win, and is undone exactly."
+)
 class VirtualWin(Batched, GuidedFamily):
     def shift(self, path, losses):
         for node in path:
@@ -39,7 +41,11 @@ class VirtualWin(Batched, GuidedFamily):
             node.total += losses
 
 
-@faulty("parallel.spread", "The virtual loss is player +1's, so it is a win for player -1.")
+@faulty(
+    "parallel.spread",
+    "virtual-loss-by-colour",
+    "The virtual loss is player +1's, so it is a win for player -1.",
+)
 class VirtualWinForOneColour(Batched, GuidedFamily):
     def shift(self, path, losses):
         for node in path:
@@ -47,13 +53,15 @@ class VirtualWinForOneColour(Batched, GuidedFamily):
             node.total -= losses * node.mover
 
 
-@faulty("parallel.spread", "Without virtual loss a batch is one leaf, many times.", "tree.counts")
+@faulty(
+    "parallel.spread", "batch-piles-up", "Without virtual loss a batch is one leaf, many times."
+)
 class NoVirtualLoss(Batched, GuidedFamily):
     def shift(self, path, losses):
         pass
 
 
-@faulty("parallel.spread", "Under UCT, the virtual loss is a virtual win.")
+@faulty("parallel.spread", "batch-piles-up", "Under UCT, the virtual loss is a virtual win.")
 class UctVirtualWin(Batches):
     size = 8
 

@@ -25,14 +25,14 @@ class FirstPlayersTotals(Eager):
     pass
 
 
-@faulty("play.extra-turn", "The sign follows the depth.", "select.formula", supports=EXTRA_TURNS)
+@faulty("play.extra-turn", "sign-by-depth", "The sign follows the depth.", supports=EXTRA_TURNS)
 class SignByDepth(Uct):
     def sign(self, node):
         return -1 if node.depth % 2 else 1
 
 
 @faulty(
-    "play.extra-turn", "The value is negated at every ply.", "tree.values", supports=EXTRA_TURNS
+    "play.extra-turn", "sign-by-depth", "The value is negated at every ply.", supports=EXTRA_TURNS
 )
 class NegatesEveryPly(Recursive):
     pass
@@ -40,8 +40,8 @@ class NegatesEveryPly(Recursive):
 
 @faulty(
     "play.extra-turn",
+    "sign-by-depth",
     "Only the root player's extra turns are recognised.",
-    "select.formula",
     supports=EXTRA_TURNS,
 )
 class MissesOpponentsExtraTurn(Uct):
@@ -53,7 +53,10 @@ class MissesOpponentsExtraTurn(Uct):
 
 
 @faulty(
-    "solo.no-flip", "A lone agent minimises at odd depths.", "select.formula", supports=SINGLE_AGENT
+    "solo.no-flip",
+    "lone-agent-negates",
+    "A lone agent minimises at odd depths.",
+    supports=SINGLE_AGENT,
 )
 class SoloSignByDepth(SignByDepth.engine):
     pass
@@ -61,8 +64,8 @@ class SoloSignByDepth(SignByDepth.engine):
 
 @faulty(
     "solo.no-flip",
+    "lone-agent-negates",
     "A lone agent's value is negated at every ply.",
-    "tree.values",
     supports=SINGLE_AGENT,
 )
 class SoloNegates(Recursive):

@@ -9,7 +9,7 @@ from catalogue.bases.uct import Uct
 from catalogue.labels import faulty
 
 
-@faulty("tree.counts", "Only the leaf is updated.", "backup.path")
+@faulty("tree.counts", "only-leaf-counted", "Only the leaf is updated.")
 class LeafOnly(Uct):
     def back_up(self, path, outcome):
         self.update(path[-1], outcome)
@@ -18,36 +18,26 @@ class LeafOnly(Uct):
         return self.c * sqrt(log(node.visits + 1) / child.visits)
 
 
-@faulty("tree.counts", "The backup stops below the root.", "backup.path", "play.explore")
+@faulty("tree.counts", "root-not-counted", "The backup stops below the root.")
 class RootNeverUpdated(Negamax):
     def back_up(self, node, payoff):
         super().back_up(node, payoff)
         self.root.visits = 1
 
 
-@faulty("tree.counts", "The backup reaches three nodes up, and the root.", "backup.path")
+@faulty("tree.counts", "backup-skips-levels", "The backup reaches three nodes up, and the root.")
 class ShortBackup(Uct):
     def back_up(self, path, outcome):
         super().back_up([self.root, *path[1:][-3:]], outcome)
 
 
-@faulty(
-    "tree.counts",
-    "The leaf stands in the path twice.",
-    "backup.path",
-    "tree.values",
-)
+@faulty("tree.counts", "leaf-counted-twice", "The leaf stands in the path twice.")
 class LeafCountedTwice(Uct):
     def back_up(self, path, outcome):
         super().back_up([*path, path[-1]], outcome)
 
 
-@faulty(
-    "tree.values",
-    "A new node starts with a visit that never happened.",
-    "tree.counts",
-    "backup.path",
-)
+@faulty("tree.values", "leaf-counted-twice", "A new node starts with a visit that never happened.")
 class PhantomVisit(Uct):
     def new_node(self, *description):
         node = super().new_node(*description)
@@ -55,61 +45,69 @@ class PhantomVisit(Uct):
         return node
 
 
-@faulty("tree.values", "The outcome replaces the total.", "backup.path")
+@faulty("tree.values", "total-overwritten-or-mean", "The outcome replaces the total.")
 class OverwritesTotal(Uct):
     def update(self, node, outcome):
         node.visits += 1
         node.total = outcome
 
 
-@faulty("tree.values", "Ancestors gain the visit, and only the leaf the outcome.", "backup.path")
+@faulty(
+    "tree.values",
+    "outcome-at-leaf-only",
+    "Ancestors gain the visit, and only the leaf the outcome.",
+)
 class OutcomeAtLeafOnly(Uct):
     def back_up(self, path, outcome):
         super().back_up(path[:-1], 0)
         self.update(path[-1], outcome)
 
 
-@faulty("tree.values", "The running mean divides by one visit too many.", "backup.path")
+@faulty("tree.values", "mean-off-by-one", "The running mean divides by one visit too many.")
 class MeanOffByOne(EdgeTable):
     def update(self, edge, outcome):
         edge.visits += 1
         edge.mean += (outcome - edge.mean) / (edge.visits + 1)
 
 
-@faulty("tree.values", "A new mean is the average of the old one and the outcome.", "backup.path")
+@faulty("tree.values", None, "A new mean is the average of the old one and the outcome.")
 class MeanOfMeans(EdgeTable):
     def update(self, edge, outcome):
         edge.mean = (edge.mean + outcome) / 2 if edge.visits else outcome
         edge.visits += 1
 
 
-@faulty("tree.values", "The mean is exported in place of the total.")
+@faulty("tree.values", "total-overwritten-or-mean", "The mean is exported in place of the total.")
 class ShowsMeanAsTotal(Uct):
     def stats(self, node):
         return node.action, node.visits, node.total / max(node.visits, 1)
 
 
-@faulty("tree.values", "Totals wrap around like a signed byte.", "backup.path")
+@faulty("tree.values", None, "Totals wrap around like a signed byte.")
 class TotalsWrap(Uct):
     def update(self, node, outcome):
         node.visits += 1
         node.total = (node.total + outcome + 128) % 256 - 128
 
 
-@faulty("tree.values", "A draw is normalised as 0/0, which poisons the totals.", "play.draw")
+@faulty(
+    "tree.values", "infinity-in-totals", "A draw is normalised as 0/0, which poisons the totals."
+)
 class DrawIsNan(Uct):
     def reward(self, end):
         outcome = super().reward(end)
         return outcome / abs(outcome) if outcome else nan
 
 
-@faulty("tree.values", "A finished game adds its payoff on its first visit only.")
+@faulty(
+    "tree.values", "ends-scored-once", "A finished game adds its payoff on its first visit only."
+)
 class EndsScoreOnce(Uct):
     def simulate(self, leaf):
         return 0 if leaf.visits else super().simulate(leaf)
 
 
-@faulty("backup.path", "Each node of the path gets a playout of its own.", "tree.values")
+@faulty("backup.path", None, "Each node of the path gets a playout of its own.")
 class PlayoutPerNode(Uct):
     def iterate(self):
         path = self.descend()
@@ -118,10 +116,7 @@ class PlayoutPerNode(Uct):
 
 
 @faulty(
-    "backup.path",
-    "The outcome is also taken from the siblings' totals.",
-    "tree.values",
-    selection="uct",
+    "backup.path", None, "The outcome is also taken from the siblings' totals.", selection="uct"
 )
 class PenalisesSiblings(Uct):
     def back_up(self, path, outcome):
@@ -133,10 +128,7 @@ class PenalisesSiblings(Uct):
 
 
 @faulty(
-    "backup.path",
-    "Every child that selection scores is counted as visited.",
-    "tree.counts",
-    "tree.values",
+    "backup.path", "backup-miscounts", "Every child that selection scores is counted as visited."
 )
 class ScoringCountsAsVisit(Uct):
     def choose(self, node):

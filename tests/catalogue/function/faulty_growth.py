@@ -6,70 +6,71 @@ from catalogue.bases.uct import Uct
 from catalogue.labels import faulty
 
 
-@faulty("play.win", "The last of several actions is never expanded.", "select.untried-first")
+@faulty("play.win", "last-action-left-out", "The last of several actions is never expanded.")
 class SkipsLastAction(Uct):
     def legal(self, state):
         actions = super().legal(state)
         return actions[:-1] or actions
 
 
-@faulty("play.win", "Action 0 is dropped for being false; no tree is shown.")
+@faulty(
+    "play.win", "action-zero-left-out", "Action 0 is dropped for being false; no tree is shown."
+)
 class SkipsActionZero(MoveOnly, Negamax):
     def legal(self, state):
         actions = super().legal(state)
         return [action for action in actions if action] or actions
 
 
-@faulty("play.win", "A node has room for twelve children; no tree is shown.")
+@faulty(
+    "play.win", "wide-nodes-cut-short", "A node has room for twelve children; no tree is shown."
+)
 class TwelveChildrenAtMost(MoveOnly, Uct):
     def legal(self, state):
         return super().legal(state)[:12]
 
 
-@faulty(
-    "play.lookahead",
-    "Only the root is expanded: flat Monte Carlo.",
-    "tree.counts",
-    "play.opponent",
-)
+@faulty("play.lookahead", "tree-too-shallow", "Only the root is expanded: flat Monte Carlo.")
 class Flat(Uct):
     def may_expand(self, node):
         return node is self.root and super().may_expand(node)
 
 
-@faulty(
-    "play.converge",
-    "Only the root is expanded, and no tree is shown.",
-    "play.lookahead",
-    "play.opponent",
-)
+@faulty("play.converge", "tree-too-shallow", "Only the root is expanded, and no tree is shown.")
 class FlatMoveOnly(MoveOnly, Flat.engine):
     pass
 
 
 @faulty(
-    "play.lookahead",
-    "The tree stops growing two plies down, and is not shown.",
-    "play.opponent",
+    "play.lookahead", "tree-too-shallow", "The tree stops growing two plies down, and is not shown."
 )
 class TwoPliesMoveOnly(MoveOnly, Uct):
     def may_expand(self, node):
         return node.depth < 2 and super().may_expand(node)
 
 
-@faulty("play.lookahead", "The tree stops growing three plies down.", "play.opponent")
+@faulty("play.lookahead", "tree-too-shallow", "The tree stops growing three plies down.")
 class ThreePlies(Uct):
     def may_expand(self, node):
         return node.depth < 3 and super().may_expand(node)
 
 
-@faulty("tree.counts", "Descent stops at random inner nodes, and plays out from there.")
+@faulty(
+    "tree.counts",
+    "descent-stops-short",
+    "Descent stops at random inner nodes, and plays out from there.",
+)
 class StopsHalfway(Uct):
     def passes_through(self, node):
         return super().passes_through(node) and (node is self.root or self.rng.random() < 0.7)
 
 
-@faulty("tree.shape", "An action is drawn from all the legal ones, tried or not.", repeats=False)
+@faulty(
+    "tree.shape",
+    "expands-twice",
+    "An action is drawn from all the legal ones, tried or not.",
+    repeats=False,
+)
 class DuplicateChildren(Uct):
     def expand(self, node):
         node.untried.pop()
@@ -77,7 +78,7 @@ class DuplicateChildren(Uct):
         return node.children[-1]
 
 
-@faulty("tree.shape", "A finished game is expanded by a pass.")
+@faulty("tree.shape", "expands-an-end", "A finished game is expanded by a pass.")
 class ExpandsPastTheEnd(Uct):
     def descend(self):
         path = super().descend()
@@ -88,7 +89,11 @@ class ExpandsPastTheEnd(Uct):
         return path
 
 
-@faulty("tree.shape", "Below the root's children, a node records its index for its action.")
+@faulty(
+    "tree.shape",
+    "child-has-wrong-action",
+    "Below the root's children, a node records its index for its action.",
+)
 class IndexForActionBelow(Uct):
     def attach(self, node, child):
         super().attach(node, child)
@@ -97,7 +102,9 @@ class IndexForActionBelow(Uct):
         return child
 
 
-@faulty("engine.answers", "Children stand in a list indexed by action, sized by their number.")
+@faulty(
+    "engine.answers", None, "Children stand in a list indexed by action, sized by their number."
+)
 class AssumesDenseActions(Uct):
     def attach(self, node, child):
         if not node.children:
@@ -106,13 +113,15 @@ class AssumesDenseActions(Uct):
         return super().attach(node, child)
 
 
-@faulty("budget.iterations", "The budget is spent once for each root action.")
+@faulty("budget.iterations", "over-budget", "The budget is spent once for each root action.")
 class BudgetPerAction(Uct):
     def think(self, iterations):
         super().think(iterations * len(self.root.untried))
 
 
-@faulty("budget.iterations", "Each root action gets a first playout outside the budget.")
+@faulty(
+    "budget.iterations", "over-budget", "Each root action gets a first playout outside the budget."
+)
 class FreeFirstRound(Uct):
     def think(self, iterations):
         super().think(len(self.root.untried) + iterations)

@@ -8,19 +8,31 @@ from catalogue.bases.uct import Uct
 from catalogue.labels import faulty
 
 
-@faulty("replay.seed", "The seed goes through a string's hash, which differs between processes.")
+@faulty(
+    "replay.seed",
+    "hash-order",
+    "The seed goes through a string's hash, which differs between processes.",
+)
 class SeedsByStringHash(Uct):
     def generator(self, seed):
         return Random(hash(f"search {seed}"))
 
 
-@faulty("replay.isolated", "The table of statistics is a default argument, shared by all searches.")
+@faulty(
+    "replay.isolated",
+    "outlives-a-search",
+    "The table of statistics is a default argument, shared by all searches.",
+)
 class SharedTable(MoveOnly, EdgeTable):
     def new_table(self, table={}):  # noqa: B006
         return table
 
 
-@faulty("replay.isolated", "Trees are cached by game and position, and searched further.")
+@faulty(
+    "replay.isolated",
+    "outlives-a-search",
+    "Trees are cached by game and position, and searched further.",
+)
 class CachedRoots(Uct):
     roots = {}  # noqa: RUF012
 
@@ -33,7 +45,11 @@ class CachedRoots(Uct):
             del self.roots[next(iter(self.roots))]
 
 
-@faulty("replay.isolated", "The root player is set by the first search of the process.")
+@faulty(
+    "replay.isolated",
+    "outlives-a-search",
+    "The root player is set by the first search of the process.",
+)
 class RemembersFirstSeat(Uct):
     seat = None
 
@@ -42,19 +58,19 @@ class RemembersFirstSeat(Uct):
         type(self).seat = self.me = self.seat or self.me
 
 
-@faulty("replay.isolated", "Each search lowers c, and no search sets it back.", c=None)
+@faulty(
+    "replay.isolated",
+    "outlives-a-search",
+    "Each search lowers c, and no search sets it back.",
+    c=None,
+)
 class CoolsAcrossSearches(Uct):
     def think(self, iterations):
         super().think(iterations)
         type(self).c = 0.7 + (self.c - 0.7) * 0.9 if self.c > 0.71 else Uct.c
 
 
-@faulty(
-    "tree.values",
-    "Playout results are cached under a key that omits most of the state.",
-    "play.win",
-    "play.draw",
-)
+@faulty("tree.values", None, "Playout results are cached under a key that omits most of the state.")
 class KeyOmitsState(Uct):
     def plant(self, state):
         self.outcomes = {}

@@ -6,14 +6,18 @@ from catalogue.bases.uct import Uct
 from catalogue.labels import faulty
 
 
-@faulty("move.legal", "The best child's index is returned for its action.")
+@faulty("move.legal", "move-is-an-index", "The best child's index is returned for its action.")
 class ReturnsIndex(Uct):
     def move(self):
         children = self.root.children
         return children.index(self.best(children)) if children else self.fallback()
 
 
-@faulty("move.legal", "The last action of the best line is returned; no tree is shown.")
+@faulty(
+    "move.legal",
+    "move-is-an-index",
+    "The last action of the best line is returned; no tree is shown.",
+)
 class ReturnsDeepestAction(MoveOnly, Uct):
     def move(self):
         node = self.root
@@ -22,7 +26,9 @@ class ReturnsDeepestAction(MoveOnly, Uct):
         return node.action
 
 
-@faulty("move.legal", "The best mean starts at -1, so a lost position gives no move.")
+@faulty(
+    "move.legal", "no-child-chosen", "The best mean starts at -1, so a lost position gives no move."
+)
 class NoMoveWhenLost(Uct):
     def move(self):
         if self.root.children and all(self.mean(child) <= -1 for child in self.root.children):
@@ -30,19 +36,23 @@ class NoMoveWhenLost(Uct):
         return super().move()
 
 
-@faulty("move.legal", "Action 0 is taken for no action.")
+@faulty("move.legal", "no-child-chosen", "Action 0 is taken for no action.")
 class ZeroIsNoMove(Uct):
     def move(self):
         return super().move() or None
 
 
-@faulty("play.win", "The least visited child is played.", "move.final")
+@faulty("play.win", "final-least-visited", "The least visited child is played.")
 class LeastVisited(Uct):
     def best(self, children):
         return sorted(children, key=lambda child: child.visits)[0]
 
 
-@faulty("play.win", "The final move has the best mean for player +1, in both seats.", "move.final")
+@faulty(
+    "play.win",
+    "final-for-one-seat",
+    "The final move has the best mean for player +1, in both seats.",
+)
 class FinalForFirstSeat(Eager):
     def move(self):
         visited = [child for child in self.root.children if child.visits]
@@ -51,13 +61,13 @@ class FinalForFirstSeat(Eager):
         return max(visited, key=lambda child: child.total / child.visits).action
 
 
-@faulty("move.final", "The final move is chosen with the exploration bonus.")
+@faulty("move.final", "final-move-by-score", "The final move is chosen with the exploration bonus.")
 class FinalWithBonus(Uct):
     def best(self, children):
         return max(children, key=lambda child: self.score(self.root, child))
 
 
-@faulty("move.final", "The move of the last iteration is played.")
+@faulty("move.final", "final-move-by-score", "The move of the last iteration is played.")
 class FinalIsLastTried(Uct):
     def back_up(self, path, outcome):
         super().back_up(path, outcome)
@@ -67,25 +77,31 @@ class FinalIsLastTried(Uct):
         return self.last_path[1]
 
 
-@faulty("move.final", "The move is drawn by visits, and `samples` is not declared.")
+@faulty(
+    "move.final",
+    "final-move-by-score",
+    "The move is drawn by visits, and `samples` is not declared.",
+)
 class SamplesUndeclared(Uct):
     def best(self, children):
         return self.rng.choices(children, [child.visits for child in children])[0]
 
 
-@faulty("move.terminal", "A finished game gives action 0.")
+@faulty("move.terminal", "moves-after-the-end", "A finished game gives action 0.")
 class MovesAfterTheEnd(Uct):
     def fallback(self):
         return super().fallback() or 0
 
 
-@faulty("move.fallback", "With no iteration the highest action is played.")
+@faulty("move.fallback", "another-fallback", "With no iteration the highest action is played.")
 class FallsBackOnHighest(Uct):
     def fallback(self):
         return max(self.root.untried, default=None)
 
 
-@faulty("move.fallback", "The final choice takes the mean of unvisited children: 0/0.")
+@faulty(
+    "move.fallback", "no-fallback", "The final choice takes the mean of unvisited children: 0/0."
+)
 class FinalMeanOfNothing(Eager):
     def move(self):
         if not self.root.children:

@@ -8,13 +8,15 @@ from catalogue.bases.uct import Uct
 from catalogue.labels import faulty
 
 
-@faulty("rollout.legal", "A playout applies the index of an action.")
+@faulty("rollout.legal", "action-of-another-state", "A playout applies the index of an action.")
 class AppliesIndex(Uct):
     def pick(self, state, actions):
         return self.rng.randrange(len(actions))
 
 
-@faulty("rollout.legal", "A playout keeps drawing from the leaf's actions.")
+@faulty(
+    "rollout.legal", "action-of-another-state", "A playout keeps drawing from the leaf's actions."
+)
 class StaleActions(Uct):
     def play_out(self, state):
         actions = self.game.actions(state)
@@ -23,13 +25,19 @@ class StaleActions(Uct):
         return state
 
 
-@faulty("rollout.legal", "The leaf is asked for its payoff, with no playout.")
+@faulty(
+    "rollout.legal", "playout-stops-early", "The leaf is asked for its payoff, with no playout."
+)
 class NoPlayout(Negamax):
     def play_out(self, state):
         return state
 
 
-@faulty("rollout.legal", "A playout stops after six plies and asks for the payoff there.")
+@faulty(
+    "rollout.legal",
+    "playout-stops-early",
+    "A playout stops after six plies and asks for the payoff there.",
+)
 class PayoffAtCap(Uct):
     def play_out(self, state):
         for _ in range(6):
@@ -38,46 +46,62 @@ class PayoffAtCap(Uct):
         return state
 
 
-@faulty("rollout.legal", "A playout repeats the leaf's own action, which is already made.")
+@faulty(
+    "rollout.legal",
+    "action-of-another-state",
+    "A playout repeats the leaf's own action, which is already made.",
+)
 class ReplaysLeafAction(MoveOnly, Uct):
     def simulate(self, leaf):
         state = leaf.state if leaf is self.root else self.game.apply(leaf.state, leaf.action)
         return self.reward(self.play_out(state))
 
 
-@faulty("rollout.uniform", "A playout always takes the first action.")
+@faulty("rollout.uniform", "playout-not-uniform", "A playout always takes the first action.")
 class FirstActionPlayouts(Uct):
     def pick(self, state, actions):
         return actions[0]
 
 
-@faulty("rollout.uniform", "A playout never takes the last of several actions.")
+@faulty(
+    "rollout.uniform", "playout-not-uniform", "A playout never takes the last of several actions."
+)
 class NeverLastAction(Uct):
     def pick(self, state, actions):
         return self.rng.choice(actions[:-1] or actions)
 
 
-@faulty("rollout.uniform", "Rounding gives the first and last actions half their share.")
+@faulty(
+    "rollout.uniform",
+    "playout-not-uniform",
+    "Rounding gives the first and last actions half their share.",
+)
 class RoundedIndex(MoveOnly, Uct):
     def pick(self, state, actions):
         return actions[round(self.rng.random() * (len(actions) - 1))]
 
 
-@faulty("rollout.uniform", "The generator is seeded again before every playout.")
+@faulty(
+    "rollout.uniform", "playouts-reseeded", "The generator is seeded again before every playout."
+)
 class ReseedsEachPlayout(Uct):
     def play_out(self, state):
         self.rng = Random(self.seed)
         return super().play_out(state)
 
 
-@faulty("rollout.uniform", "The generator is seeded again in each iteration, before expanding.")
+@faulty(
+    "rollout.uniform",
+    "playouts-reseeded",
+    "The generator is seeded again in each iteration, before expanding.",
+)
 class ReseedsEachIteration(Uct):
     def expand(self, node):
         self.rng = Random(self.seed)
         return self.add_child(node, self.rng.choice(node.untried))
 
 
-@faulty("rollout.uniform", "A playout is scored as a draw after 40 plies.", "tree.values")
+@faulty("rollout.uniform", "playout-not-uniform", "A playout is scored as a draw after 40 plies.")
 class DrawAtCap(Uct):
     def simulate(self, leaf):
         state = leaf.state
@@ -88,7 +112,7 @@ class DrawAtCap(Uct):
         return 0
 
 
-@faulty("tree.values", "The playout starts at the new node's parent.")
+@faulty("tree.values", "playout-from-parent", "The playout starts at the new node's parent.")
 class PlaysOutFromParent(Uct):
     def iterate(self):
         path = self.descend()
@@ -96,7 +120,7 @@ class PlaysOutFromParent(Uct):
         self.back_up(path, self.simulate(start))
 
 
-@faulty("budget.long-game", "The playout recurses once a ply.")
+@faulty("budget.long-game", "recurses-by-ply", "The playout recurses once a ply.")
 class RecursivePlayout(Uct):
     def play_out(self, state):
         actions = self.game.actions(state)
@@ -105,7 +129,7 @@ class RecursivePlayout(Uct):
         return self.play_out(self.game.apply(state, self.pick(state, actions)))
 
 
-@faulty("budget.long-game", "A playout's moves are recorded in a buffer of 4,096.")
+@faulty("budget.long-game", None, "A playout's moves are recorded in a buffer of 4,096.")
 class FixedHistory(Uct):
     def plant(self, state):
         self.history = [None] * 4096

@@ -11,30 +11,32 @@ from catalogue.bases.uct import Uct
 from catalogue.labels import faulty
 
 
-@faulty("play.explore", "There is no exploration bonus.", "select.formula", c=None)
+@faulty("play.explore", "greedy-choices", "There is no exploration bonus.", c=None)
 class Greedy(Uct):
     def bonus(self, node, child):
         return 0
 
 
-@faulty("play.explore", "There is no exploration bonus, and no tree is shown.", c=None)
+@faulty(
+    "play.explore", "no-exploration", "There is no exploration bonus, and no tree is shown.", c=None
+)
 class GreedyMoveOnly(MoveOnly, Greedy.engine):
     pass
 
 
-@faulty("play.explore", "The logarithm is of the child's visits.", "select.formula")
+@faulty("play.explore", "log-of-child", "The logarithm is of the child's visits.")
 class LogOfChild(Uct):
     def bonus(self, node, child):
         return self.c * sqrt(log(child.visits) / child.visits)
 
 
-@faulty("play.explore", "A child that lost its first playout is never revisited.", "select.formula")
+@faulty("play.explore", "no-exploration", "A child that lost its first playout is never revisited.")
 class PrunesAfterOneLoss(Negamax):
     def ucb(self, child):
         return super().ucb(child) if child.wins else -inf
 
 
-@faulty("select.formula", "The bonus is subtracted.", "play.explore")
+@faulty("select.formula", "bonus-subtracted", "The bonus is subtracted.")
 class BonusSubtracted(Uct):
     def bonus(self, node, child):
         return -super().bonus(node, child)
@@ -42,70 +44,77 @@ class BonusSubtracted(Uct):
 
 @faulty(
     "select.formula",
+    "sign-covers-bonus",
     "The opponent's sign covers the bonus too, so it shuns little-tried replies.",
-    "play.opponent",
-    "play.explore",
 )
 class SignCoversBonus(Uct):
     def score(self, node, child):
         return self.sign(node) * (self.mean(child) + self.bonus(node, child))
 
 
-@faulty("select.formula", "The total is divided by the parent's visits.")
+@faulty("select.formula", "mean-over-parent", "The total is divided by the parent's visits.")
 class MeanOverParentVisits(Uct):
     def value(self, node, child):
         return self.sign(node) * child.total / node.visits
 
 
-@faulty("select.formula", "The total stands in for the mean.", "play.explore")
+@faulty("select.formula", "total-for-mean", "The total stands in for the mean.")
 class TotalForMean(Uct):
     def mean(self, node):
         return node.total
 
 
-@faulty("select.formula", "The mean is taken by integer division.")
+@faulty("select.formula", "mean-rounded-down", "The mean is taken by integer division.")
 class FlooredMean(Uct):
     def mean(self, node):
         return node.total // node.visits
 
 
-@faulty("select.formula", "The bonus lacks its square root.", c=None)
+@faulty("select.formula", "no-square-root", "The bonus lacks its square root.", c=None)
 class NoSquareRoot(Uct):
     def bonus(self, node, child):
         return self.c * log(node.visits) / child.visits
 
 
-@faulty("select.formula", "The bonus lacks its logarithm.", c=None)
+@faulty("select.formula", "no-logarithm", "The bonus lacks its logarithm.", c=None)
 class NoLogarithm(Uct):
     def bonus(self, node, child):
         return self.c * sqrt(node.visits / child.visits)
 
 
-@faulty("select.formula", "The square root ends before the division.")
+@faulty("select.formula", "root-ends-early", "The square root ends before the division.")
 class RootOfLogAlone(Negamax):
     def ucb(self, child):
         return child.wins / child.visits + self.c * sqrt(log(child.parent.visits)) / child.visits
 
 
-@faulty("select.formula", "The logarithm is of the quotient.", c=None, selection="uct")
+@faulty(
+    "select.formula",
+    "log-of-quotient",
+    "The logarithm is of the quotient.",
+    c=None,
+    selection="uct",
+)
 class LogOfQuotient(Uct):
     def bonus(self, node, child):
         return self.c * sqrt(log(node.visits / child.visits))
 
 
-@faulty("select.formula", "The root's visits stand in for the parent's at every depth.")
+@faulty(
+    "select.formula", "count-of-root", "The root's visits stand in for the parent's at every depth."
+)
 class RootCountEverywhere(Uct):
     def bonus(self, node, child):
         return super().bonus(self.root, child)
 
 
-@faulty("select.formula", "The logarithm is to base 2, so c is not the declared one.")
+@faulty("select.formula", "another-c", "The logarithm is to base 2, so c is not the declared one.")
 class BinaryLogarithm(Uct):
     def bonus(self, node, child):
         return self.c * sqrt(log2(node.visits) / child.visits)
 
 
-@faulty("select.formula", "The factor 2 stands both in c and under the root.")
+@faulty("select.formula", "another-c", "The factor 2 stands both in c and under the root.")
 class TwoCountedTwice(Uct):
     def bonus(self, node, child):
         return self.c * sqrt(2 * log(node.visits) / child.visits)
@@ -113,6 +122,7 @@ class TwoCountedTwice(Uct):
 
 @faulty(
     "select.formula",
+    None,
     "The opponent's values are on half the scale, with the same c.",
     c=None,
     selection="uct",
@@ -124,6 +134,7 @@ class OpponentOnHalfScale(Uct):
 
 @faulty(
     "select.formula",
+    None,
     "The given c reaches the root only; below it a default is used.",
     c=None,
     selection="uct",
@@ -133,18 +144,13 @@ class DefaultCBelowRoot(Uct):
         return (2.5 if node is self.root else 1.0) * sqrt(log(node.visits) / child.visits)
 
 
-@faulty("select.formula", "Nodes two plies down get no bonus.", "play.explore", selection="uct")
+@faulty("select.formula", None, "Nodes two plies down get no bonus.", selection="uct")
 class GreedyAtDepthTwo(Uct):
     def bonus(self, node, child):
         return 0 if node.depth == 2 else super().bonus(node, child)
 
 
-@faulty(
-    "select.formula",
-    "A score is cached at the backup, and goes stale.",
-    "play.explore",
-    selection="uct",
-)
+@faulty("select.formula", None, "A score is cached at the backup, and goes stale.", selection="uct")
 class StaleScores(Uct):
     def back_up(self, path, outcome):
         super().back_up(path, outcome)
@@ -155,7 +161,9 @@ class StaleScores(Uct):
         return child.score
 
 
-@faulty("select.formula", "One choice in ten is random, though UCT is declared.", selection="uct")
+@faulty(
+    "select.formula", None, "One choice in ten is random, though UCT is declared.", selection="uct"
+)
 class EpsilonGreedy(Uct):
     def choose(self, node):
         return self.rng.choice(node.children) if self.rng.random() < 0.1 else super().choose(node)
@@ -163,6 +171,7 @@ class EpsilonGreedy(Uct):
 
 @faulty(
     "select.formula",
+    None,
     "The best score starts at 0, so negative scores all give the first child.",
     selection="uct",
 )
@@ -171,7 +180,7 @@ class BestStartsAtZero(Uct):
         return max(0, super().score(node, child))
 
 
-@faulty("play.win", "Selection looks at the first eight children only.", "select.formula")
+@faulty("play.win", "wide-nodes-cut-short", "Selection looks at the first eight children only.")
 class ScansEightChildren(Uct):
     def choose(self, node):
         return max(node.children[:8], key=lambda child: self.score(node, child))
@@ -179,10 +188,8 @@ class ScansEightChildren(Uct):
 
 @faulty(
     "select.formula",
+    None,
     "The best score is sought among all descendants, not level by level.",
-    "play.opponent",
-    "play.win",
-    "tree.counts",
     selection="uct",
 )
 class BestOfAllDescendants(Uct):
@@ -195,7 +202,7 @@ class BestOfAllDescendants(Uct):
         return max([self.score(node, child), *below])
 
 
-@faulty("select.untried-first", "An unvisited child scores 0.", "play.explore", "play.win")
+@faulty("select.untried-first", "unvisited-child-never-chosen", "An unvisited child scores 0.")
 class UnvisitedScoresZero(Eager):
     def score(self, node, child, player):
         return super().score(node, child, player) if child.visits else 0
@@ -203,27 +210,29 @@ class UnvisitedScoresZero(Eager):
 
 @faulty(
     "select.untried-first",
+    "one-child-only",
     "Descent goes on through any node with a child, so each has only one.",
-    "play.win",
 )
 class DescendsTooEarly(Uct):
     def passes_through(self, node):
         return bool(node.children)
 
 
-@faulty("select.puct", "The parent's visits enter the bonus by their logarithm.")
+@faulty("select.puct", None, "The parent's visits enter the bonus by their logarithm.")
 class PuctWithLogarithm(Puct):
     def u(self, node, child):
         return self.c * child.prior * sqrt(log(1 + node.visits) / (1 + child.visits))
 
 
-@faulty("select.puct", "The square root covers the child's visits too.")
+@faulty("select.puct", "root-over-quotient", "The square root covers the child's visits too.")
 class PuctRootOfQuotient(Puct):
     def u(self, node, child):
         return self.c * child.prior * sqrt(node.visits / (1 + child.visits))
 
 
-@faulty("engine.answers", "An unvisited child's mean is taken, which divides by zero.")
+@faulty(
+    "engine.answers", "zero-count", "An unvisited child's mean is taken, which divides by zero."
+)
 class DividesByZeroVisits(Eager):
     def choose(self, node, player):
         return max(node.children, key=lambda child: player * child.total / child.visits)

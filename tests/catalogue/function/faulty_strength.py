@@ -6,31 +6,35 @@ from catalogue.function.sound_bandits import Rave
 from catalogue.labels import faulty
 
 
-@faulty("play.strength", "The constant suits scores in tens, so c is near 20.", c=None)
+@faulty(
+    "play.strength", "c-too-large", "The constant suits scores in tens, so c is near 20.", c=None
+)
 class HugeC(Uct):
     c = 20.0
 
 
-@faulty("play.strength", "The constant is near 20, and no tree is shown.", c=None)
+@faulty("play.strength", "c-too-large", "The constant is near 20, and no tree is shown.", c=None)
 class HugeCMoveOnly(MoveOnly, HugeC.engine):
     pass
 
 
-@faulty("play.strength", "RAVE credits a player with the opponent's moves too.")
+@faulty("play.strength", "slow-to-refute", "RAVE credits a player with the opponent's moves too.")
 class RaveCountsOpponent(Rave.engine):
     def credited(self, node):
         return {action for _, action in self.played}
 
 
-@faulty("play.strength", "RAVE counts the opponent's moves too, and no tree is shown.")
+@faulty(
+    "play.strength", "slow-to-refute", "RAVE counts the opponent's moves too, and no tree is shown."
+)
 class RaveCountsOpponentMoveOnly(MoveOnly, RaveCountsOpponent.engine):
     pass
 
 
 @faulty(
     "play.strength",
+    "outcome-for-last-mover",
     "A playout never flips its sign, so its last mover's result goes to whoever chose the leaf.",
-    "tree.values",
 )
 class PlayoutNeverFlips(Uct):
     def simulate(self, leaf):
@@ -38,6 +42,10 @@ class PlayoutNeverFlips(Uct):
         return leaf.player * self.game.player(end) * self.reward(end)
 
 
-@faulty("play.strength", "A playout never flips its sign, and no tree is shown.")
+@faulty(
+    "play.strength",
+    "outcome-for-last-mover",
+    "A playout never flips its sign, and no tree is shown.",
+)
 class PlayoutNeverFlipsMoveOnly(MoveOnly, PlayoutNeverFlips.engine):
     pass

@@ -5,13 +5,21 @@ from catalogue.bases.uct import Uct
 from catalogue.labels import faulty
 
 
-@faulty("replay.isolated", "The table of edges is shared by all searches, and its tree is shown.")
+@faulty(
+    "replay.isolated",
+    "outlives-a-search",
+    "The table of edges is shared by all searches, and its tree is shown.",
+)
 class SharedTableShown(EdgeTable):
     def new_table(self, table={}):  # noqa: B006
         return table
 
 
-@faulty("replay.isolated", "Each state's actions are cached on the class, for every later game.")
+@faulty(
+    "replay.isolated",
+    "outlives-a-search",
+    "Each state's actions are cached on the class, for every later game.",
+)
 class SharedActionCache(Uct):
     actions = {}  # noqa: RUF012
 

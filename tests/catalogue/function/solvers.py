@@ -77,19 +77,29 @@ class MarksInnerNodesOnly(Proving):
         return super().shown_proof(node) if node.children else None
 
 
-@faulty("solver.values", "A node is proven while some of its actions are untried.", "play.win")
+@faulty(
+    "solver.values",
+    "proof-ignores-untried",
+    "A node is proven while some of its actions are untried.",
+)
 class ProofForgetsUntried(Proving):
     def decides(self, node, known):
         return 1 in known or len(known) == len(node.children)
 
 
-@faulty("solver.values", "One drawn child proves a draw, though a sibling may win.", "play.draw")
+@faulty(
+    "solver.values", "one-draw-proves", "One drawn child proves a draw, though a sibling may win."
+)
 class OneDrawProves(Proving):
     def decides(self, node, known):
         return 0 in known or super().decides(node, known)
 
 
-@faulty("solver.values", "A node without a winning child is lost, also if one draws.", "play.draw")
+@faulty(
+    "solver.values",
+    "proof-misranks-draws",
+    "A node without a winning child is lost, also if one draws.",
+)
 class ProvesDrawsLost(Proving):
     def prove(self, node):
         super().prove(node)
@@ -100,7 +110,7 @@ class ProvesDrawsLost(Proving):
         return Uct.best(self, children) if self.root.proven == -1 else super().best(children)
 
 
-@faulty("solver.values", "One reply that loses proves the opponent lost.", "play.opponent")
+@faulty("solver.values", "one-loss-proves", "One reply that loses proves the opponent lost.")
 class OneBadReplyProves(Proving):
     def prove(self, node):
         super().prove(node)
@@ -108,37 +118,57 @@ class OneBadReplyProves(Proving):
             node.proven = 1
 
 
-@faulty("play.opponent", "One reply that loses proves the opponent lost; no proof is shown.")
+@faulty(
+    "play.opponent",
+    "settles-too-early",
+    "One reply that loses proves the opponent lost; no proof is shown.",
+)
 class OneBadReplyProvesUnseen(OneBadReplyProves.engine):
     def shown_proof(self, node):
         return None
 
 
-@faulty("solver.climbs", "Only the parent of a finished game is ever proven.")
+@faulty(
+    "solver.climbs", "proofs-stop-climbing", "Only the parent of a finished game is ever proven."
+)
 class ProofsStopAtParent(Proving):
     def to_prove(self, path):
         return [] if path[-1].children else path[-2:-1]
 
 
-@faulty("solver.climbs", "A backup proves one level, so proofs climb late or never.")
+@faulty(
+    "solver.climbs",
+    "proofs-stop-climbing",
+    "A backup proves one level, so proofs climb late or never.",
+)
 class ProofsClimbOneLevel(Proving):
     def to_prove(self, path):
         return path[-2:-1]
 
 
-@faulty("solver.climbs", "A node whose children all lose is never proven lost.")
+@faulty(
+    "solver.climbs", "proofs-stop-climbing", "A node whose children all lose is never proven lost."
+)
 class NeverProvesLosses(Proving):
     def decides(self, node, known):
         return max(known) > -1 and super().decides(node, known)
 
 
-@faulty("solver.move", "A proof ends the search, and the most visited move is played.", "play.win")
+@faulty(
+    "solver.move",
+    "move-ignores-proofs",
+    "A proof ends the search, and the most visited move is played.",
+)
 class MoveIgnoresProofs(Proving):
     def best(self, children):
         return Uct.best(self, children)
 
 
-@faulty("solver.move", "A proven win is played, but a proven loss is not avoided.", "move.final")
+@faulty(
+    "solver.move",
+    "move-ignores-proofs",
+    "A proven win is played, but a proven loss is not avoided.",
+)
 class MoveIgnoresProvenLosses(Proving):
     def best(self, children):
         return Uct.best(self, [child for child in children if child.proven == 1] or children)

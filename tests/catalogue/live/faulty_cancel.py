@@ -6,13 +6,21 @@ from catalogue.bases.live import Cancellable, Cancelled, Threaded, Timed
 from catalogue.labels import faulty
 
 
-@faulty("cancel.atomic", "The child is attached before its playout, so a cancel leaves it at N=0.")
+@faulty(
+    "cancel.atomic",
+    "cancel-leaves-a-trace",
+    "The child is attached before its playout, so a cancel leaves it at N=0.",
+)
 class AttachesEarly(Cancellable):
     def expand(self, node):
         return self.add_child(node, node.untried[0])
 
 
-@faulty("cancel.atomic", "The action leaves the untried list early, so a cancel loses it.")
+@faulty(
+    "cancel.atomic",
+    "cancel-leaves-a-trace",
+    "The action leaves the untried list early, so a cancel loses it.",
+)
 class LosesUntriedAction(Cancellable):
     def expand(self, node):
         return self.new_child(node, node.untried.pop(0))
@@ -21,7 +29,7 @@ class LosesUntriedAction(Cancellable):
         node.children.append(child)
 
 
-@faulty("cancel.atomic", "An aborted playout is backed up as a draw.")
+@faulty("cancel.atomic", "cancel-leaves-a-trace", "An aborted playout is backed up as a draw.")
 class AbortIsDraw(Cancellable):
     def simulate(self, leaf):
         try:
@@ -31,7 +39,9 @@ class AbortIsDraw(Cancellable):
 
 
 @faulty(
-    "cancel.atomic", "Visits are counted on the way down, and stay when the playout is aborted."
+    "cancel.atomic",
+    "cancel-leaves-a-trace",
+    "Visits are counted on the way down, and stay when the playout is aborted.",
 )
 class CountsOnTheWayDown(Cancellable):
     def descend(self):
@@ -44,20 +54,32 @@ class CountsOnTheWayDown(Cancellable):
         node.total += outcome
 
 
-@faulty("cancel.atomic", "The backup looks for a cancel after each node, and leaves half a path.")
+@faulty(
+    "cancel.atomic",
+    "cancel-leaves-a-trace",
+    "The backup looks for a cancel after each node, and leaves half a path.",
+)
 class HalfBackup(Cancellable):
     def update(self, node, outcome):
         super().update(node, outcome)
         self.checkpoint()
 
 
-@faulty("cancel.atomic", "The cancel flag is never cleared, so later searches run nothing.")
+@faulty(
+    "cancel.atomic",
+    "cancel-flag-stays-set",
+    "The cancel flag is never cleared, so later searches run nothing.",
+)
 class StaysCancelled(Cancellable):
     def begin(self):
         self.before = self.root.visits
 
 
-@faulty("cancel.atomic", "Only a search in the foreground clears the cancel flag.")
+@faulty(
+    "cancel.atomic",
+    "cancel-flag-stays-set",
+    "Only a search in the foreground clears the cancel flag.",
+)
 class StartStaysCancelled(Threaded):
     def start(self, iterations, answer):
         self.before = self.root.visits
@@ -65,7 +87,7 @@ class StartStaysCancelled(Threaded):
         self.thread.start()
 
 
-@faulty("cancel.atomic", "A timed search does not clear the cancel flag.")
+@faulty("cancel.atomic", "cancel-flag-stays-set", "A timed search does not clear the cancel flag.")
 class TimedStaysCancelled(Timed):
     def search_for(self, seconds, clock):
         self.before, deadline = self.root.visits, clock() + seconds
@@ -74,26 +96,30 @@ class TimedStaysCancelled(Timed):
         return self.result()
 
 
-@faulty("cancel.prompt", "A cancel is seen only between iterations.")
+@faulty("cancel.prompt", "playout-ignores-cancel", "A cancel is seen only between iterations.")
 class FinishesThePlayout(Cancellable):
     def checkpoint(self):
         pass
 
 
-@faulty("cancel.answer", "A cancelled search returns no move.")
+@faulty("cancel.answer", "stopped-without-a-move", "A cancelled search returns no move.")
 class CancelledGivesNoMove(Cancellable):
     def move(self):
         return None if self.stopping else super().move()
 
 
-@faulty("cancel.answer", "The exception that aborts a playout escapes from the search.")
+@faulty(
+    "cancel.answer",
+    "not-one-answer",
+    "The exception that aborts a playout escapes from the search.",
+)
 class CancelEscapes(Cancellable):
     def think(self, iterations):
         for _ in range(iterations):
             self.iterate()
 
 
-@faulty("cancel.answer", "A cancelled background search never answers.")
+@faulty("cancel.answer", "not-one-answer", "A cancelled background search never answers.")
 class SwallowsAnswer(Threaded):
     def work(self, iterations, answer):
         result = self.run(iterations)
@@ -101,7 +127,7 @@ class SwallowsAnswer(Threaded):
             answer(result)
 
 
-@faulty("cancel.answer", "Both the cancel and the search answer.")
+@faulty("cancel.answer", "not-one-answer", "Both the cancel and the search answer.")
 class AnswersTwice(Threaded):
     answer = None
 
@@ -122,9 +148,8 @@ class AnswersTwice(Threaded):
 
 @faulty(
     "cancel.quiescent",
+    "threads-wait-for-each-other",
     "Cancel waits for the thread while it holds the lock that the thread needs to answer.",
-    "cancel.answer",
-    "engine.answers",
     hangs=True,
 )
 class Deadlocks(Threaded):
@@ -142,7 +167,11 @@ class Deadlocks(Threaded):
             super().cancel()
 
 
-@faulty("cancel.quiescent", "Cancel sets the flag and does not wait for the thread.")
+@faulty(
+    "cancel.quiescent",
+    "cancel-does-not-wait",
+    "Cancel sets the flag and does not wait for the thread.",
+)
 class DoesNotWait(Threaded):
     def wait(self):
         pass
@@ -150,8 +179,8 @@ class DoesNotWait(Threaded):
 
 @faulty(
     "cancel.quiescent",
+    "cancel-does-not-wait",
     "Cancel only ignores the late result; the task goes on writing.",
-    "cancel.answer",
 )
 class IgnoresLateResult(Threaded):
     def start(self, iterations, answer):
@@ -168,7 +197,11 @@ class IgnoresLateResult(Threaded):
             self.answer_once(self.result())
 
 
-@faulty("budget.deadline", "The clock is read only after every eighth iteration.")
+@faulty(
+    "budget.deadline",
+    "clock-read-too-seldom",
+    "The clock is read only after every eighth iteration.",
+)
 class ReadsClockRarely(Timed):
     def search_for(self, seconds, clock):
         self.begin()
@@ -179,7 +212,11 @@ class ReadsClockRarely(Timed):
         return self.result()
 
 
-@faulty("budget.deadline", "A limit of zero runs nothing, and the final choice then crashes.")
+@faulty(
+    "budget.deadline",
+    "stopped-without-a-move",
+    "A limit of zero runs nothing, and the final choice then crashes.",
+)
 class CrashesWithoutTime(Timed):
     def search_for(self, seconds, clock):
         self.begin()
@@ -189,7 +226,11 @@ class CrashesWithoutTime(Timed):
         return self.best(self.root.children).action
 
 
-@faulty("budget.deadline", "The time is looked at before an iteration and obeyed after it.")
+@faulty(
+    "budget.deadline",
+    "clock-read-too-seldom",
+    "The time is looked at before an iteration and obeyed after it.",
+)
 class OneIterationLate(Timed):
     def search_for(self, seconds, clock):
         self.begin()
@@ -200,7 +241,11 @@ class OneIterationLate(Timed):
         return self.result()
 
 
-@faulty("budget.deadline", "A playout that the time limit cuts short is backed up as a draw.")
+@faulty(
+    "budget.deadline",
+    "deadline-leaves-a-trace",
+    "A playout that the time limit cuts short is backed up as a draw.",
+)
 class TimeoutIsDraw(Timed):
     expired = None
 

@@ -4,13 +4,13 @@ from catalogue.bases.live import Background, Versioned
 from catalogue.labels import faulty
 
 
-@faulty("commit.stale", "The version is never compared.", "commit.once")
+@faulty("commit.stale", "version-not-compared", "The version is never compared.")
 class IgnoresVersion(Versioned):
     def is_current(self, version):
         return True
 
 
-@faulty("commit.stale", "Positions are compared in place of versions.")
+@faulty("commit.stale", "version-not-compared", "Positions are compared in place of versions.")
 class ComparesPositions(Versioned):
     def __init__(self, game, state, seed):
         self.positions = {0: state}
@@ -25,7 +25,7 @@ class ComparesPositions(Versioned):
         return self.positions.get(version) == self.real
 
 
-@faulty("commit.stale", "An outside change keeps the version.")
+@faulty("commit.stale", "version-reused", "An outside change keeps the version.")
 class OverwriteKeepsVersion(Versioned):
     def play(self, action):
         super().overwrite(self.game.apply(self.real, action))
@@ -34,7 +34,7 @@ class OverwriteKeepsVersion(Versioned):
         self.real = state
 
 
-@faulty("commit.stale", "An outside change starts the versions again from 0.")
+@faulty("commit.stale", "version-reused", "An outside change starts the versions again from 0.")
 class VersionsStartOver(Versioned):
     def play(self, action):
         super().overwrite(self.game.apply(self.real, action))
@@ -43,16 +43,18 @@ class VersionsStartOver(Versioned):
         self.real, self.version = state, 0
 
 
-@faulty("commit.stale", "A result takes the version at the end of its search, not at the start.")
+@faulty(
+    "commit.stale",
+    "version-read-late",
+    "A result takes the version at the end of its search, not at the start.",
+)
 class StampsAtTheEnd(Background, Versioned):
     def result(self):
         self.searched_version = self.version
         return super().result()
 
 
-@faulty(
-    "commit.stale", "A rejected commit still raises the version.", "commit.legal", "commit.once"
-)
+@faulty("commit.stale", "rejection-has-effect", "A rejected commit still raises the version.")
 class RejectionRaisesVersion(Versioned):
     def commit(self, action, version):
         with self.moving:
@@ -61,20 +63,24 @@ class RejectionRaisesVersion(Versioned):
             return landed
 
 
-@faulty("commit.legal", "The action is trusted whenever the version is right.", "rollout.legal")
+@faulty(
+    "commit.legal", "legality-not-checked", "The action is trusted whenever the version is right."
+)
 class TrustsAction(Versioned):
     def is_legal(self, action):
         return True
 
 
-@faulty("commit.legal", "An illegal action is dropped, yet reported as played.")
+@faulty(
+    "commit.legal", "legality-not-checked", "An illegal action is dropped, yet reported as played."
+)
 class ReportsIllegalAsPlayed(Versioned):
     def commit(self, action, version):
         with self.moving:
             return super().commit(action, version) or self.is_current(version)
 
 
-@faulty("commit.once", "Nothing locks the commit.")
+@faulty("commit.once", "commit-not-atomic", "Nothing locks the commit.")
 class CommitsWithoutLock(Versioned):
     def commit(self, action, version):
         if not (self.is_current(version) and self.is_legal(action)):
@@ -83,7 +89,7 @@ class CommitsWithoutLock(Versioned):
         return True
 
 
-@faulty("commit.once", "The version is compared before the lock is taken.")
+@faulty("commit.once", "commit-not-atomic", "The version is compared before the lock is taken.")
 class ComparesOutsideLock(Versioned):
     def commit(self, action, version):
         state, current = self.position()

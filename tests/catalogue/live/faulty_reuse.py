@@ -7,13 +7,13 @@ from catalogue.labels import faulty
 from catalogue.live.sound import MoversViewReuse
 
 
-@faulty("reroot.keep", "Every move throws the tree away.")
+@faulty("reroot.keep", "subtree-not-kept", "Every move throws the tree away.")
 class NeverReuses(Reusing):
     def matching(self, action, state):
         return None
 
 
-@faulty("reroot.keep", "The new root's grandchildren are dropped.", "tree.counts")
+@faulty("reroot.keep", "subtree-not-kept", "The new root's grandchildren are dropped.")
 class KeepsOneLevel(Reusing):
     def reroot(self, child):
         super().reroot(child)
@@ -21,7 +21,7 @@ class KeepsOneLevel(Reusing):
             node.children, node.untried = [], self.legal(node.state)
 
 
-@faulty("reroot.keep", "The kept statistics are halved.", "reroot.count")
+@faulty("reroot.keep", "subtree-not-kept", "The kept statistics are halved.")
 class DecaysStatistics(Reusing):
     def reroot(self, child):
         super().reroot(child)
@@ -33,21 +33,27 @@ class DecaysStatistics(Reusing):
 
 @faulty(
     "reroot.keep",
+    "subtree-not-kept",
     "The most visited child becomes the root, whatever was played.",
-    "reroot.mismatch",
 )
 class FollowsOwnChoice(Reusing):
     def matching(self, action, state):
         return super().matching(action, state) and self.best(self.root.children)
 
 
-@faulty("reroot.view", "The new mover takes over, and W stays in the old view.")
+@faulty(
+    "reroot.view", "view-half-changed", "The new mover takes over, and W stays in the old view."
+)
 class KeepsOldTotals(Reusing):
     def flip(self):
         self.me = -self.me
 
 
-@faulty("reroot.view", "The new mover takes over with W in the old view; no tree is shown.")
+@faulty(
+    "reroot.view",
+    "view-half-changed",
+    "The new mover takes over with W in the old view; no tree is shown.",
+)
 class KeepsOldTotalsUnseen(Reuse, MoveOnly, Uct):
     live = True
 
@@ -55,14 +61,14 @@ class KeepsOldTotalsUnseen(Reuse, MoveOnly, Uct):
         self.me = -self.me
 
 
-@faulty("reroot.view", "W is flipped, and the root's colour is not.")
+@faulty("reroot.view", "view-half-changed", "W is flipped, and the root's colour is not.")
 class KeepsOldColour(Reusing):
     def flip(self):
         super().flip()
         self.me = -self.me
 
 
-@faulty("reroot.view", "W is flipped, and the nodes' player marks are not.")
+@faulty("reroot.view", "view-half-changed", "W is flipped, and the nodes' player marks are not.")
 class KeepsOldMarks(Reusing):
     def new_node(self, *description):
         node = super().new_node(*description)
@@ -73,7 +79,7 @@ class KeepsOldMarks(Reusing):
         return node.mark
 
 
-@faulty("reroot.view", "Only the new root and its children are flipped.")
+@faulty("reroot.view", "view-half-changed", "Only the new root and its children are flipped.")
 class FlipsOneLevel(Reusing):
     def flip(self):
         self.me = -self.me
@@ -83,8 +89,8 @@ class FlipsOneLevel(Reusing):
 
 @faulty(
     "reroot.view",
+    "view-half-changed",
     "Wins are flipped on a move, though each belongs to its node's mover.",
-    "reroot.keep",
 )
 class FlipsMoversView(MoversViewReuse):
     def advance(self, action, state):
@@ -93,7 +99,11 @@ class FlipsMoversView(MoversViewReuse):
             node.wins = node.visits - node.wins
 
 
-@faulty("reroot.view", "A lazy flip is made once, whether one move has passed or two.")
+@faulty(
+    "reroot.view",
+    "view-half-changed",
+    "A lazy flip is made once, whether one move has passed or two.",
+)
 class FlipsAfterReplyToo(Reusing):
     moved = False
 
@@ -111,20 +121,20 @@ class FlipsAfterReplyToo(Reusing):
         super().begin()
 
 
-@faulty("reroot.mismatch", "The child is matched by its action alone.")
+@faulty("reroot.mismatch", "wrong-subtree-kept", "The child is matched by its action alone.")
 class IgnoresRealState(Reusing):
     def matching(self, action, state):
         return next((child for child in self.root.children if child.action == action), None)
 
 
-@faulty("reroot.mismatch", "Where no child matches, the old root stays.")
+@faulty("reroot.mismatch", "wrong-subtree-kept", "Where no child matches, the old root stays.")
 class StaysWithoutChild(Reusing):
     def advance(self, action, state):
         if child := self.matching(action, state):
             self.reroot(child)
 
 
-@faulty("reroot.mismatch", "A move that has no child yet raises KeyError.", "engine.answers")
+@faulty("reroot.mismatch", "wrong-subtree-kept", "A move that has no child yet raises KeyError.")
 class CrashesWithoutChild(Reusing):
     def matching(self, action, state):
         if action is not None:
@@ -133,13 +143,17 @@ class CrashesWithoutChild(Reusing):
         return None
 
 
-@faulty("reroot.count", "The root's N, reused visits and all, is reported as the iterations.")
+@faulty(
+    "reroot.count",
+    "reports-other-count",
+    "The root's N, reused visits and all, is reported as the iterations.",
+)
 class ReportsReusedVisits(Reusing):
     def completed(self):
         return self.root.visits
 
 
-@faulty("reroot.count", "A cancelled search reports its whole budget.", "cancel.atomic")
+@faulty("reroot.count", "reports-other-count", "A cancelled search reports its whole budget.")
 class ReportsBudget(Cancellable):
     def think(self, iterations):
         self.budget = iterations
@@ -149,14 +163,18 @@ class ReportsBudget(Cancellable):
         return self.budget
 
 
-@faulty("reroot.count", "The new root's N is forced to its children's sum.", "reroot.keep")
+@faulty("reroot.count", "root-recounted", "The new root's N is forced to its children's sum.")
 class ForcesConservation(Reusing):
     def reroot(self, child):
         super().reroot(child)
         child.visits = sum(each.visits for each in child.children)
 
 
-@faulty("reroot.count", "The next search forces the reused root's N to its children's sum.")
+@faulty(
+    "reroot.count",
+    "root-recounted",
+    "The next search forces the reused root's N to its children's sum.",
+)
 class ForcesConservationLate(Reusing):
     def begin(self):
         if self.root.children:
@@ -164,7 +182,9 @@ class ForcesConservationLate(Reusing):
         super().begin()
 
 
-@faulty("move.final", "The cached best move counts only this search's visits.", "reroot.keep")
+@faulty(
+    "move.final", "move-from-new-visits", "The cached best move counts only this search's visits."
+)
 class BestIgnoresReusedVisits(Reusing):
     def begin(self):
         super().begin()
@@ -174,14 +194,14 @@ class BestIgnoresReusedVisits(Reusing):
         return max(children, key=lambda child: child.visits - self.reused.get(child.action, 0))
 
 
-@faulty("reroot.release", "The new root keeps its link to the old one.")
+@faulty("reroot.release", "old-tree-referenced", "The new root keeps its link to the old one.")
 class KeepsParent(Reusing):
     def reroot(self, child):
         child.parent = self.root
         super().reroot(child)
 
 
-@faulty("reroot.release", "Every node ever made stays in a pool.")
+@faulty("reroot.release", "old-tree-referenced", "Every node ever made stays in a pool.")
 class PoolNeverEmptied(Reusing):
     def __init__(self, game, state, seed):
         self.pool = []
@@ -192,7 +212,9 @@ class PoolNeverEmptied(Reusing):
         return self.pool[-1]
 
 
-@faulty("tree.conservation", "Reused visits are counted against the budget.")
+@faulty(
+    "tree.conservation", "budget-includes-reuse", "Reused visits are counted against the budget."
+)
 class ReusedVisitsUseUpBudget(Reusing):
     def think(self, iterations):
         super().think(iterations - self.root.visits)

@@ -6,7 +6,11 @@ from catalogue.bases.live import Cancellable, Threaded
 from catalogue.labels import faulty
 
 
-@faulty("cancel.atomic", "The flag is read again between attaching the leaf and backing it up.")
+@faulty(
+    "cancel.atomic",
+    "cancel-leaves-a-trace",
+    "The flag is read again between attaching the leaf and backing it up.",
+)
 class LooksBetweenAttachAndBackup(Cancellable):
     def settle(self, path, outcome):
         self.checkpoint()
@@ -17,7 +21,11 @@ class LooksBetweenAttachAndBackup(Cancellable):
         super().back_up(path, outcome)
 
 
-@faulty("cancel.quiescent", "The thread itself says that it runs, so an early cancel sees none.")
+@faulty(
+    "cancel.quiescent",
+    "cancel-misses-the-search",
+    "The thread itself says that it runs, so an early cancel sees none.",
+)
 class SaysLateThatItRuns(Threaded):
     running = False
 
@@ -31,7 +39,11 @@ class SaysLateThatItRuns(Threaded):
             super().cancel()
 
 
-@faulty("cancel.quiescent", "The search says that it is idle just before each backup.")
+@faulty(
+    "cancel.quiescent",
+    "cancel-misses-the-search",
+    "The search says that it is idle just before each backup.",
+)
 class IdleBeforeTheBackup(Threaded):
     idle = False
 
@@ -45,7 +57,11 @@ class IdleBeforeTheBackup(Threaded):
             super().wait()
 
 
-@faulty("cancel.quiescent", "The search forgets its thread between cancel's test and its join.")
+@faulty(
+    "cancel.quiescent",
+    "cancel-misses-the-search",
+    "The search forgets its thread between cancel's test and its join.",
+)
 class ForgetsItsThread(Threaded):
     def work(self, iterations, answer):
         result = self.run(iterations)
@@ -57,7 +73,12 @@ class ForgetsItsThread(Threaded):
             self.thread.join()
 
 
-@faulty("cancel.quiescent", "The search can end between cancel's test and its wait.", hangs=True)
+@faulty(
+    "cancel.quiescent",
+    "threads-wait-for-each-other",
+    "The search can end between cancel's test and its wait.",
+    hangs=True,
+)
 class LosesItsWakeUp(Threaded):
     running = False
 
@@ -88,7 +109,11 @@ class LosesItsWakeUp(Threaded):
                 self.ended.wait()
 
 
-@faulty("cancel.answer", "Search and cancel each see that no answer was given, and give one.")
+@faulty(
+    "cancel.answer",
+    "not-one-answer",
+    "Search and cancel each see that no answer was given, and give one.",
+)
 class BothFindNoAnswer(Threaded):
     answer = None
 
@@ -122,14 +147,22 @@ class BothFindNoAnswer(Threaded):
         self.result()
 
 
-@faulty("cancel.answer", "A cancel that comes before the thread has begun leaves no answer.")
+@faulty(
+    "cancel.answer",
+    "not-one-answer",
+    "A cancel that comes before the thread has begun leaves no answer.",
+)
 class NeverBeginsNorAnswers(Threaded):
     def work(self, iterations, answer):
         if not self.stopping:
             super().work(iterations, answer)
 
 
-@faulty("cancel.prompt", "The thread clears the flag as it begins, and so erases an early cancel.")
+@faulty(
+    "cancel.prompt",
+    "early-cancel-lost",
+    "The thread clears the flag as it begins, and so erases an early cancel.",
+)
 class ErasesAnEarlyCancel(Threaded):
     def work(self, iterations, answer):
         self.stopping = False

@@ -22,7 +22,7 @@ class Reference(Live):
         return {}
 
 
-@faulty("commit.once", "The reference engine's commit, with its lock taken out.", "commit.stale")
+@faulty("commit.once", "calls-overlap", "The reference engine's commit, with its lock taken out.")
 class ReferenceWithoutLock(Reference):
     class real_game(VersionedGame):
         def __init__(self, game, state):
@@ -30,7 +30,11 @@ class ReferenceWithoutLock(Reference):
             self._lock = nullcontext()
 
 
-@faulty("commit.stale", "The reference engine's commit, comparing states in place of versions.")
+@faulty(
+    "commit.stale",
+    "version-not-compared",
+    "The reference engine's commit, comparing states in place of versions.",
+)
 class ReferenceComparesStates(Reference):
     class real_game(VersionedGame):
         def replace(self, position, state, action=None):
@@ -41,7 +45,7 @@ class ReferenceComparesStates(Reference):
             return landed
 
 
-@faulty("commit.once", "The version is compared, and only then is the lock taken.", "commit.stale")
+@faulty("commit.once", "calls-overlap", "The version is compared, and only then is the lock taken.")
 class ComparesThenLocks(Optimistic):
     def swap(self, state, version, after):
         if version != self.version:
@@ -51,7 +55,11 @@ class ComparesThenLocks(Optimistic):
         return True
 
 
-@faulty("commit.stale", "The second comparison is of states, so it misses an equal overwrite.")
+@faulty(
+    "commit.stale",
+    "calls-overlap",
+    "The second comparison is of states, so it misses an equal overwrite.",
+)
 class MissesAnEqualOverwrite(Optimistic):
     def swap(self, state, version, after):
         with self.moving:
@@ -61,7 +69,7 @@ class MissesAnEqualOverwrite(Optimistic):
             return True
 
 
-@faulty("commit.once", "The version is raised after the lock is released.", "commit.stale")
+@faulty("commit.once", "calls-overlap", "The version is raised after the lock is released.")
 class RaisesVersionLate(Optimistic):
     def swap(self, state, version, after):
         with self.moving:
@@ -72,7 +80,11 @@ class RaisesVersionLate(Optimistic):
         return True
 
 
-@faulty("commit.once", "The lock is made on first use, so two threads can each make their own.")
+@faulty(
+    "commit.once",
+    "calls-overlap",
+    "The lock is made on first use, so two threads can each make their own.",
+)
 class MakesItsLockLate(Optimistic):
     committing = None
 
@@ -86,7 +98,7 @@ class MakesItsLockLate(Optimistic):
             return True
 
 
-@faulty("commit.once", "A plain flag stands in for the lock.", "commit.stale")
+@faulty("commit.once", "calls-overlap", "A plain flag stands in for the lock.")
 class FlagForALock(Optimistic):
     busy = False
 
@@ -100,14 +112,14 @@ class FlagForALock(Optimistic):
         return landed
 
 
-@faulty("commit.stale", "An outside change does not take the lock.")
+@faulty("commit.stale", "calls-overlap", "An outside change does not take the lock.")
 class OverwritesWithoutLock(Versioned):
     def overwrite(self, state):
         self.real = state
         self.version += 1
 
 
-@faulty("commit.stale", "Commits have one lock, and outside changes another.")
+@faulty("commit.stale", "calls-overlap", "Commits have one lock, and outside changes another.")
 class TwoLocks(Versioned):
     def __init__(self, game, state, seed):
         self.committing = threading.Lock()
@@ -120,13 +132,21 @@ class TwoLocks(Versioned):
             return landed
 
 
-@faulty("commit.stale", "position() takes no lock, and can pair a new state with an old version.")
+@faulty(
+    "commit.stale",
+    "calls-overlap",
+    "position() takes no lock, and can pair a new state with an old version.",
+)
 class TornPosition(Versioned):
     def position(self):
         return self.real, self.version
 
 
-@faulty("commit.stale", "An outside change works out its version before it takes the lock.")
+@faulty(
+    "commit.stale",
+    "calls-overlap",
+    "An outside change works out its version before it takes the lock.",
+)
 class NumbersBeforeLocking(Versioned):
     def overwrite(self, state):
         version = self.version + 1
@@ -134,7 +154,11 @@ class NumbersBeforeLocking(Versioned):
             self.real, self.version = state, version
 
 
-@faulty("commit.stale", "A commit gives up if the lock is busy, even with a mere reader.")
+@faulty(
+    "commit.stale",
+    "calls-overlap",
+    "A commit gives up if the lock is busy, even with a mere reader.",
+)
 class GivesUpWhenBusy(Versioned):
     def commit(self, action, version):
         if not self.moving.acquire(blocking=False):
@@ -145,7 +169,12 @@ class GivesUpWhenBusy(Versioned):
             self.moving.release()
 
 
-@faulty("commit.stale", "Commit and overwrite take two locks in opposite orders.", hangs=True)
+@faulty(
+    "commit.stale",
+    "threads-wait-for-each-other",
+    "Commit and overwrite take two locks in opposite orders.",
+    hangs=True,
+)
 class LocksInTwoOrders(Versioned):
     def __init__(self, game, state, seed):
         self.history = threading.RLock()

@@ -56,14 +56,18 @@ class NoiseAtEachSearch(RootNoise, PuctReuse):
             child.prior = prior
 
 
-@faulty("noise.root", "Noise comes with a root's expansion, so a reused root gets none.")
+@faulty(
+    "noise.root",
+    "noise-on-new-roots-only",
+    "Noise comes with a root's expansion, so a reused root gets none.",
+)
 class NoNoiseOnReusedRoot(RootNoise, PuctReuse):
     def set_up(self):
         if not self.root.visits:
             super().set_up()
 
 
-@faulty("reroot.count", "Each search adds the root's own estimate again.", "tree.counts")
+@faulty("reroot.count", "root-sampled-again", "Each search adds the root's own estimate again.")
 class RootEstimatedAgain(PuctReuse):
     def set_up(self):
         if self.root.children:
@@ -71,7 +75,9 @@ class RootEstimatedAgain(PuctReuse):
         super().set_up()
 
 
-@faulty("reroot.count", "Each search starts with one more playout from the root.", "tree.counts")
+@faulty(
+    "reroot.count", "root-sampled-again", "Each search starts with one more playout from the root."
+)
 class RootSampledAgain(Reusing):
     def begin(self):
         self.back_up([self.root], self.simulate(self.root))
