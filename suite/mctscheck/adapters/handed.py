@@ -61,7 +61,8 @@ class WatchedOwnGame(Watch):
             given = f"apply() was given action {quote(repr(action))}"
             if not listed:
                 raise self.refuse("ACTION_AFTER_THE_END", f"{given} after the end of the game")
-            raise self.refuse("ILLEGAL_ACTION", f"{given}; the legal ones are {quote(str(listed))}")
+            legal = f"{given}; the legal ones are {quote(str(listed))}"
+            raise self.refuse("NO_ACTION" if action is None else "ILLEGAL_ACTION", legal)
         if state is not self._reached:
             self._picks = []
         if self.hook and self._game.player(state):

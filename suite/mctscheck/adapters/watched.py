@@ -22,6 +22,8 @@ Hook = Callable[[str, int], None]
 MisuseKind = Literal[
     "FOREIGN_STATE",
     "EARLY_PAYOFF",
+    "NO_ACTION",
+    "REWARD_ELSEWHERE",
     "ILLEGAL_ACTION",
     "ACTION_AFTER_THE_END",
     "STEP_AFTER_THE_END",
@@ -175,6 +177,10 @@ class WatchedGame(Watch):
         else:
             kind = "ACTION_AFTER_THE_END"
             what = f"{method}() was given action {quote(repr(action))} after the end of the game"
+        if kind in ("ILLEGAL_ACTION", "ACTION_AFTER_THE_END"):
+            moved = any((action, state) in [*moves.items()] for moves in self._moves.values())
+            kind = "REWARD_ELSEWHERE" if method == "reward" and moved else kind
+            kind = "NO_ACTION" if action is None and kind == "ILLEGAL_ACTION" else kind
         return self.refuse(kind, what)
 
     def __copy__(self) -> Self:

@@ -11,6 +11,9 @@ from mctscheck.diagnose.phases import Phase
 from mctscheck.observe.failures import Symptom
 from mctscheck.observe.trees import ObservedNode
 
+MOST_TIES = 3
+"""A longer list of causes says no more than the failure does."""
+
 
 class Cause(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rules: tuple[str, ...]

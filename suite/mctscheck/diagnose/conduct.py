@@ -16,6 +16,10 @@ from mctscheck.probes import telling
 from mctscheck.probes.facts import facts_of
 from mctscheck.subgames import Subgame
 
+_SPREAD_ODDLY = (
+    *("last-action-left-out", "first-action-left-out", "action-zero-left-out"),
+    *("never-negated", "negated-from-fixed-view"),
+)
 _LONG = 600
 _SEEDS = range(6)
 _EARLY, _LATE = 100, 1500
@@ -38,8 +42,8 @@ def fit_conduct(subject: Subject, broken: Collection[str]) -> Mistake | None:
     tiny = as_played(telling.small_games(subject.probes))
     large = as_played(telling.large_games(subject.probes))
     found = fit_beliefs(tiny, large, play, ends_are_right=subject.habits.shows_totals)
-    # Every belief but a missing action takes it that the search tries all moves, and then chooses.
-    if not (found and found.causes[0].endswith("left-out")):
+    # These beliefs account for an odd spread of visits. The rest take a sound one for granted.
+    if not (found and found.causes[0] in _SPREAD_ODDLY):
         found = _spreads_wrongly(subject) or found
     # An engine that takes every win in one has its signs and its final rule right.
     unseen = not (subject.habits.shows_tree or explores or "play.win" in broken)
@@ -64,10 +68,17 @@ def _never_tries_again(subject: Subject) -> Mistake | None:
     declared = subject.declared
     if declared.own_games or (subject.habits.shows_tree and declared.selection != "other"):
         return None
-    _, (worse, better) = scored_by_arm(subject, (0, 1), _LONG)
-    if better >= _LONG - 2 and 0 < worse * (_LONG - 2) <= 2 * better:
-        seen = f"In {_LONG} iterations, a move that draws was given up at once for one that wins."
-        return Mistake(("no-exploration",), (seen,))
+    both = [scored_by_arm(subject, payoffs, _LONG)[1] for payoffs in ((0, 1), (1, 0))]
+    if all(
+        max(scored) >= _LONG - 2 and 0 < min(scored) * (_LONG - 2) <= 2 * max(scored)
+        for scored in both
+    ):
+        favourites = [scored.index(max(scored)) for scored in both]
+        seen = f"Of two moves, one was tried once and then no more in {_LONG} iterations"
+        if favourites == [1, 0]:
+            return Mistake(("no-exploration",), (f"{seen}: the worse one.",))
+        if favourites[0] == favourites[1]:
+            return Mistake(("scores-not-compared",), (f"{seen}, be it the better or the worse.",))
     return None
 
 

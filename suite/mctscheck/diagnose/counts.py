@@ -41,6 +41,9 @@ _REACHED: tuple[Callable[[ObservedNode], object], ...] = (
 
 def fit_counts(trees: Sequence[tuple[ObservedNode, int]]) -> Mistake | None:
     """`trees` are roots with their budgets. None if their counts are right, or unexplained."""
+    # Where leaves are in flight, two iterations may end in one node. This holds there too.
+    if trees and all(root.passed_down == 2 * budget for root, budget in trees):
+        return Mistake(("counted-twice",), ("The root's children hold twice the budget.",))
     far = [
         (root, budget)
         for root, budget in trees

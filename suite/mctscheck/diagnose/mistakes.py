@@ -62,6 +62,8 @@ def _fits(subject: Subject, broken: Collection[str]) -> Iterator[Mistake | None]
     roots = [root for _, root in played if not root.tree.shares]
     ungrown = None if declared.selection == "other" else fit_growth(roots)
     yield ungrown
+    if "solver.values" in broken:
+        yield fit_proofs([root for _, root in _answers(subject, probes.proofs)])
     if "tree.counts" in broken or "rollout.legal" in broken:
         return
     least_discount = subject.planning.least_discount
@@ -73,8 +75,6 @@ def _fits(subject: Subject, broken: Collection[str]) -> Iterator[Mistake | None]
         yield fit_sums(roots, conventions_of) or fit_totals(
             roots, _scored(subject), batches=subject.habits.batches
         )
-    if "solver.values" in broken:
-        yield fit_proofs([root for _, root in _answers(subject, probes.proofs)])
     final = None
     if not declared.samples and declared.selection != "other":
         moves = [(root, answer.action) for answer, root in played]

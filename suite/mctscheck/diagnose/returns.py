@@ -16,7 +16,7 @@ from mctscheck.observe.trees import ObservedNode
 from mctscheck.rules.tree import WrongTotals
 from mctscheck_spec.table import Table
 
-_USUAL_DISCOUNTS = (1, 0.999, 0.997, 0.995, 0.99, 0.98, 0.97, 0.95, 0.9, 0.8, 0.5)
+_USUAL_DISCOUNTS = (1, 0.999, 0.997, 0.995, 0.99, 0.98, 0.97, 0.95, 0.9)
 _HORIZONS = range(2, 15)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mctscheck.diagnose.causes import Diagnosis, Mistake
+from mctscheck.diagnose.causes import MOST_TIES, Diagnosis, Mistake
 from mctscheck.infer.conventions import means
 from mctscheck.infer.selection import Recognised
 from mctscheck.infer.subject import Subject
@@ -21,6 +21,10 @@ def fit_selection(subject: Subject) -> Mistake | None:
     _, design, found = subject.design.selection
     if not found:
         return design and _extreme_c(design)
+    if len(found) > MOST_TIES:
+        # Each of these two says what a whole family of mistakes has in common.
+        common = "values-outweighed" if "values-ignored" in found else "bonus-favours-the-visited"
+        found = (common,) if {"values-ignored", "bonus-subtracted"} & {*found} else found
     seen = [f"W is kept in {kept}." for kept in subject.habits.conventions[:1]]
     seen += ["The cause below reproduces every choice in the trees, also on further games."]
     return Mistake(found, tuple(seen))

@@ -69,6 +69,9 @@ def fit_totals(roots: Sequence[ObservedNode], scored: Scored, *, batches: bool) 
     """`roots` are trees whose W no sound convention explains, the smallest first."""
     if not all(isfinite(node.w or 0) or not node.n for node in with_totals(roots)):
         return None
+    if _score_one_outcome(roots):
+        seen = f"In each of {len(roots)} trees, every iteration scored the same result."
+        return Mistake(("first-outcome-repeats",), (seen,))
     for backups in _by_boldness(roots, scored, batches):
         fitting = [
             (backup, convention)
@@ -81,13 +84,24 @@ def fit_totals(roots: Sequence[ObservedNode], scored: Scored, *, batches: bool) 
             best = [
                 pair for pair in fitting if followed[pair[1]] >= max(followed.values()) - _AS_GOOD
             ]
-            seen = [f"The cause below reproduces every W of {len(roots)} trees."]
+            fits = [f"The cause below reproduces every W of {len(roots)} trees."]
             found = tuple(dict.fromkeys(backup.cause for backup, _ in best))
             # Draws alone cannot make selection go against the view that fits wins and losses.
             if found[0].startswith("draw") and max(followed.values()) < _AGAINST:
                 found = ("winner-test-inverted",)
-            return Mistake(found, tuple(seen))
+            return Mistake(found, tuple(fits))
     return None
+
+
+def _score_one_outcome(roots: Sequence[ObservedNode]) -> bool:
+    """Whether the root's children share one mean, but for its sign, that differs among trees."""
+    shared = set()
+    for root in roots:
+        means = {round(abs(child.w or 0) / child.n, 3) for child in root.visited}
+        if len(means) > 1:
+            return False
+        shared |= means
+    return len(shared) > 1
 
 
 def _by_boldness(
@@ -118,6 +132,7 @@ def _by_boldness(
     few = [node for node in tips if node.n < _TELLING_VISITS]
     if any(convention.fits(few) for convention in SUMS):
         return  # A wrong value shows at once, so this goes wrong only as the totals grow.
+    yield [Backup("playout-cut-short", at_ends=False, payoffs=lambda payoff: (payoff, 0))]
     anything = (-2 * largest - 1, 2 * largest + 1)
     yield [Backup("draw-not-halfway", payoffs=lambda payoff: (payoff,) if payoff else anything)]
     yield [
@@ -178,6 +193,10 @@ def _if_alternating(gain: Gain) -> Gain:
     return lambda sample, node: gain(sample, node) if _alternates(sample) else float("nan")
 
 
+def _if_fixed(gain: Gain) -> Gain:
+    return lambda sample, node: float("nan") if _alternates(sample) else gain(sample, node)
+
+
 def _as_at_the_leaf(gain: Gain, sample: Sample, _: ObservedNode) -> float:
     return gain(sample, sample.leaf)
 
@@ -206,12 +225,12 @@ def _plies_up(sample: Sample, node: ObservedNode) -> int:
     return len(sample.leaf.path) - len(node.path)
 
 
-def _stepping(flip: Callable[[float], float]) -> Gain:
-    """The leaf's value goes through `flip` at each level."""
+def _stepping(mirror: dict[str, int]) -> Gain:
+    """At each level, the value is subtracted from the `mirror` of its scale."""
 
     def gain(sample: Sample, node: ObservedNode) -> float:
         value = sample.kept(sample.leaf)
-        return flip(value) if _plies_up(sample, node) % 2 else value
+        return mirror[sample.convention.scale] - value if _plies_up(sample, node) % 2 else value
 
     return gain
 
@@ -225,8 +244,8 @@ def _only(reaches: Callable[[int, int], bool]) -> Gain:
 
 
 _PATHS = (
-    Backup("flipped-on-other-scale", _stepping(lambda value: -value)),
-    Backup("flipped-on-other-scale", _stepping(lambda value: 1 - value)),
+    Backup("flipped-on-other-scale", _stepping({"0..1": 0, "-1..1": 1})),
+    Backup("flipped-in-fixed-view", _if_fixed(_stepping({"0..1": 1, "-1..1": 0}))),
     Backup("flipped-only-once", _flipped_once),
     Backup("outcome-at-leaf-only", _only(lambda up, _: up == 0)),
     Backup("outcome-skips-leaf", _only(lambda up, _: up > 0)),

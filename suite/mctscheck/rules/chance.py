@@ -19,6 +19,8 @@ from mctscheck_spec.game import CHANCE
 from mctscheck_spec.table import Row, Table
 
 _EVEN = 0.08
+_IN_TURN = 2
+"""Draws would leave the counts much further apart than this."""
 _ODDS = ((0.1, 0.6, 0.3), (0.45, 0.45, 0.1), (0.6, 0.1, 0.3), (0.3, 0.3, 0.4))
 
 finds_best("chance.expectation", screen=3)
@@ -74,6 +76,8 @@ def weights(observed: tuple[Answer, list[int]]) -> int:
 def _symptom(drawn: Counter[int], roll: Row) -> Symptom:
     if sum(map(bool, drawn.values())) == 1:
         return Symptom.ONE_OUTCOME_ONLY
+    if max(drawn.values()) - min(drawn[outcome] for outcome in roll.actions) <= _IN_TURN:
+        return Symptom.OUTCOMES_IN_TURN
     share = 1 / len(roll.actions)
     even = all(abs(drawn[outcome] / drawn.total() - share) < _EVEN for outcome in roll.actions)
     return Symptom.OUTCOMES_EVEN if even else Symptom.PLAIN

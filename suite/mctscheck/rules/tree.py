@@ -52,7 +52,8 @@ def counts(root: ObservedNode, spare: int = 0) -> int:
             summary = (
                 f"{node.name} has N={node.n:g}, but its children have only {node.passed_down:g}"
             )
-            raise broken(summary, Symptom.VISITS_NOT_PASSED_DOWN, node=node)
+            kept = Symptom.ROOT_KEEPS_VISITS if node is root else Symptom.VISITS_NOT_PASSED_DOWN
+            raise broken(summary, kept, node=node)
     return bool(root.visited)
 
 

@@ -4,14 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from mctscheck.diagnose.causes import Diagnosis, Mistake, causes
+from mctscheck.diagnose.causes import MOST_TIES, Diagnosis, Mistake, causes
 from mctscheck.diagnose.order import root_causes_first
 from mctscheck.diagnose.phases import can_break
 from mctscheck.running.tasks import RuleFailure
 from mctscheck_spec.rules import RULES
-
-_MOST_TIES = 3
-"""A longer list of causes says no more than the failure does."""
 
 
 def attributed(
@@ -21,7 +18,7 @@ def attributed(
     explained: dict[str, RuleFailure] = {}
     musts = [rule for rule in ranked(broken) if RULES[rule].level == "must"]
     for mistake in (
-        each for each in (*mistakes, *_warned_of(broken)) if len(each.causes) <= _MOST_TIES
+        each for each in (*mistakes, *_warned_of(broken)) if len(each.causes) <= MOST_TIES
     ):
         cause = causes()[mistake.causes[0]]
         breakable = (rule for rule in musts if can_break(cause.phase, rule))
