@@ -6,16 +6,15 @@ from calibration.common import each, examine, failures, page, table
 
 RUNS = 2000
 _ONE_LISTED_IN = 10
-_SAMPLERS_TURN = 5
+_MIXERS = {3: "mixed_planners:planner", 5: "mixed_samplers:sampler"}
+"""By the seed's last digit. The rest are board-game engines."""
 
 
 def runs():
     """(target, seed): mostly generated combinations, and every listed engine several times."""
     listed = [entry.target for entry in catalogue.SOUND]
     return [
-        (f"catalogue.mixed_samplers:sampler_{seed}", seed)
-        if seed % _ONE_LISTED_IN == _SAMPLERS_TURN
-        else (f"catalogue.mixed:engine_{seed}", seed)
+        (f"catalogue.{_MIXERS.get(seed % _ONE_LISTED_IN, 'mixed:engine')}_{seed}", seed)
         if seed % _ONE_LISTED_IN
         else (listed[seed // _ONE_LISTED_IN % len(listed)], seed)
         for seed in range(1, RUNS + 1)

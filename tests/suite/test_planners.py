@@ -97,6 +97,31 @@ def test_habits_are_still_told_within_a_horizon(name):
     assert examine(engine, only=["tree.counts", "backup.path"]).verdict == "pass"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [*range(3, 70, 10), 313, 613])
+def test_a_mixed_sound_planner_passes(number):
+    report = examine(f"catalogue.mixed_planners:planner_{number}", seed=number)
+    assert report.verdict == "pass", failures(report)
+
+
+@pytest.mark.slow
+def test_gymcts_keeps_its_first_outcome_and_steps_on_after_a_truncation():
+    pytest.importorskip("gymcts")
+    only = ["env.*", "reward.*", "select.formula"]
+    broken = failures(examine(f"{ROOT}/examples/gymcts_adapter.py", only=only))
+    causes = {result.finding.cause_id for result in broken.values()}
+    assert causes == {"first-outcome-frozen", "steps-after-truncation"}
+
+
+@pytest.mark.slow
+def test_mctx_with_rewards_has_its_backup_and_its_range_confirmed():
+    pytest.importorskip("mctx")
+    report = examine(
+        f"{ROOT}/examples/mctx_adapter.py:planner", only=["reward.backup", "scale.range"]
+    )
+    assert [result.status for result in report.rules] == ["pass", "pass"]
+
+
 def test_a_steep_discount_that_nothing_shows_is_a_question():
     engine = as_adapter(HidesASteepDiscount, discount=None)
     report = examine(engine, only="reward.*")

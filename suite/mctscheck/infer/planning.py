@@ -14,9 +14,10 @@ from mctscheck.observe.trees import ObservedNode
 from mctscheck.probes.horizons import sight, within
 from mctscheck.probes.rewarded import RewardProbes
 from mctscheck.probes.sketches import after
-from mctscheck_spec.build import from_sketch
+from mctscheck_spec.build import Turn, from_sketch
 
 _LEAST_OF_A_PLANNER = 0.2
+_ROUNDING = 1e-5
 
 
 class Planning:
@@ -55,21 +56,27 @@ class Planning:
     def seen_discount(self) -> float | None:
         """What W shows; None where it shows nothing."""
         convention = next(iter(self._by_payoffs()), None)
-        if convention is None or convention.discount == 1:
-            return 1.0 if convention else None
-        if any(child.children for root in self.near_ends() for child in root.visited):
+        if convention is None:
+            return None
+        deep = any(child.children for root in self.near_ends() for child in root.visited)
+        if convention.in_playouts_only or (deep and not self._paid):
             return convention.discount
-        # The root's children alone mix estimates with true returns, but not in what they gain.
+        # Totals mix estimates with true returns, and so tell it only roughly. Their gains do not.
         near, far = (self._gain_a_visit(moves, convention) for moves in (2, 3))
-        return round(far / near, 6) if 0 < far < near else convention.discount
+        ratio = round(far / near, 6) if near > 0 else 0
+        return min(ratio, 1.0) if 0 < ratio <= 1 + _ROUNDING else convention.discount
 
     def _gain_a_visit(self, moves: int, convention: Convention) -> float:
-        """Of a line that wins after so many moves, once the tree holds all of it."""
-        position = Position(from_sketch([after(moves - 1, 1), after(moves - 1, 1)]))
-        early, late = (self._observer.root(Search(position, n, 0)).visited for n in (16, 32))
-        visits = sum(child.n for child in late) - sum(child.n for child in early)
-        before, now = (sum(convention.total(c) or 0 for c in each) for each in (early, late))
-        return (now - before) / visits if visits > 0 else 0.0
+        """Of a line whose last move pays 1, once the tree holds all of it."""
+        # A reward, where it can be: a payoff may fade in an end that absorbs.
+        lines = (after(moves - 2, Turn([0], rewards=[1]) if self._paid else [1]) for _ in range(2))
+        position = Position(from_sketch(list(lines)))
+        early, late = (self._observer.root(Search(position, n, 0)) for n in (16, 32))
+        before = max(early.visited, key=lambda child: child.n, default=None)
+        now = late.child(before.action) if before else None
+        if not (before and now and now.n > before.n):
+            return 0.0
+        return ((convention.total(now) or 0) - (convention.total(before) or 0)) / (now.n - before.n)
 
     @cached_property
     def discount(self) -> float | None:

@@ -70,7 +70,7 @@ class RewardProbes:
         if "single_agent" in self._supports and not self._alone:
             found += [_on(without_opponent(each.position.table), each) for each in found[4:8]]
         if "any_scale" in self._supports:
-            found += [_on(self._scaled(each.position.table, 100), each) for each in found[2:4]]
+            found += [_on(self._scaled(each.position.table, 10), each) for each in found[2:4]]
         return sorted(found, key=lambda search: search.iterations)
 
     @property

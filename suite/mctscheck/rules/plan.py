@@ -28,7 +28,10 @@ def _seen_and_declared(subject: Subject, _: object) -> tuple[Convention, float]:
         raise Unjudged(f"applies to engines with a horizon of {_FEW} moves or more")
     if not subject.habits.conventions_by_payoffs:
         raise Unjudged("applies once some way of keeping W accounts for the tree")
-    return subject.habits.conventions_by_payoffs[0], subject.declared.discount or 1.0
+    seen = subject.habits.conventions_by_payoffs[0]
+    return seen._replace(
+        discount=subject.planning.seen_discount or 1.0
+    ), subject.declared.discount or 1.0
 
 
 @on_all("plan.discount", _survey, _seen_and_declared, shrinks=False)

@@ -4,6 +4,7 @@ from copy import deepcopy
 from math import inf, log, sqrt
 
 from catalogue.bases.uct import TreeNode, Uct
+from mctscheck import Node
 
 
 class Planner(Uct):
@@ -64,6 +65,11 @@ class Alone:
     def declarations(cls):
         declared = super().declarations()
         return declared | {"supports": declared["supports"] | {"single_agent"}, "players": 1}
+
+
+class FirstMovesOnly:
+    def export(self):
+        return Node(*self.stats(self.root), [Node(*self.stats(c)) for c in self.root.children])
 
 
 class MuZero(Planner):

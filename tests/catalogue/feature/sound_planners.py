@@ -4,9 +4,9 @@ from math import inf
 
 from catalogue.bases.engine import MoveOnly, subtree
 from catalogue.bases.live import Reuse
-from catalogue.bases.planner import Alone, MuZero, OpenLoop, Planner
+from catalogue.bases.planner import Alone, FirstMovesOnly, MuZero, OpenLoop, Planner
 from catalogue.labels import sound
-from mctscheck import Node, export_tree
+from mctscheck import export_tree
 
 
 @sound()
@@ -111,9 +111,8 @@ class LoneMuZero(Alone, MuZero):
 
 
 @sound(discount=None)
-class ShowsItsFirstMoves(Alone, MuZero):
-    def export(self):
-        return Node(*self.stats(self.root), [Node(*self.stats(c)) for c in self.root.children])
+class ShowsItsFirstMoves(FirstMovesOnly, Alone, MuZero):
+    pass
 
 
 @sound()
