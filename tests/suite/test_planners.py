@@ -9,6 +9,7 @@ from calibration.common import ROOT, examine, failures, name_of
 from catalogue.bases.engine import MoveOnly
 from catalogue.bases.planner import Alone, Planner
 from catalogue.feature.faulty_planners import DropsLastReward, MuZeroFromRootDown, MuZeroOneSign
+from catalogue.feature.solo import NeverAsksWhoMoves
 from catalogue.feature.solo_solvers import LoneSolverFlips
 from catalogue.feature.sound_planners import KeepsWholeLines
 from catalogue.labels import as_adapter
@@ -44,6 +45,24 @@ def test_a_cause_is_found_with_no_rewards_and_no_discount_declared(faulty):
     engine = as_adapter(faulty.engine, discount=None, supports=supports)
     report = examine(engine, only="tree.values")
     assert first_cause(report) == ("tree.values", CAUSES[faulty.__name__])
+
+
+class NeverReadsThePayoff(NeverAsksWhoMoves.engine):
+    def reward(self, end):
+        return 0
+
+
+class NeverStoresIt(NeverAsksWhoMoves.engine):
+    def update(self, node, outcome):
+        node.visits += 1
+
+
+@pytest.mark.parametrize(
+    ("engine", "cause"),
+    [(NeverReadsThePayoff, "last-reward-dropped"), (NeverStoresIt, "outcome-never-added")],
+)
+def test_totals_that_stay_zero_are_told_apart_by_the_game_calls(engine, cause):
+    assert first_cause(examine(as_adapter(engine), only="tree.values")) == ("tree.values", cause)
 
 
 class HalvesPlayouts(Alone, Planner):

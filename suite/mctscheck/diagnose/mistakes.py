@@ -15,6 +15,7 @@ from mctscheck.diagnose.counts import fit_counts
 from mctscheck.diagnose.finals import fit_final
 from mctscheck.diagnose.growth import fit_growth, fit_states
 from mctscheck.diagnose.proofs import fit_proofs
+from mctscheck.diagnose.returns import fit_returns
 from mctscheck.diagnose.selection import fit_fixed_choice, fit_selection
 from mctscheck.diagnose.sums import fit_sums
 from mctscheck.diagnose.totals import Scored, fit_totals
@@ -72,8 +73,10 @@ def _fits(subject: Subject, broken: Collection[str]) -> Iterator[Mistake | None]
     conventions = conventions_of(nodes) if nodes else []
     misadded = bool(nodes) and not conventions
     if misadded:
-        yield fit_sums(roots, conventions_of) or fit_totals(
-            roots, _scored(subject), batches=subject.habits.batches
+        yield (
+            _fit_a_planners_returns(subject, roots)
+            or fit_sums(roots, conventions_of)
+            or fit_totals(roots, _scored(subject), batches=subject.habits.batches)
         )
     final = None
     if not declared.samples and declared.selection != "other":
@@ -91,6 +94,17 @@ def _fits(subject: Subject, broken: Collection[str]) -> Iterator[Mistake | None]
     exact = any(rule.startswith(("solver.", "tree.", "backup.", "parallel.")) for rule in broken)
     if not (exact or chosen or final or declared.samples):
         yield fit_conduct(subject, broken)
+
+
+def _fit_a_planners_returns(subject: Subject, roots: list[ObservedNode]) -> Mistake | None:
+    """The other fits know no rewards, no horizon and no end that is worth nothing."""
+    if "rewards" in subject.declared.supports:
+        paying = [root for _, root in _answers(subject, subject.planning.probes.trees)]
+        return fit_returns(paying) or fit_returns(roots)
+    # A W that stays 0 is a dropped last reward only if the payoff is never asked for.
+    game = subject.harness.watch(subject.observer.run(subject.probes.survey[0]).position.game)
+    unstored = game.paid and not any(node.w for node in with_totals(roots))
+    return fit_returns(roots) if subject.habits.plays_alone and not unstored else None
 
 
 def _estimates_the_end(subject: Subject) -> bool:

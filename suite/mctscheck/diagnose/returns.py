@@ -10,13 +10,15 @@ from functools import lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
-from mctscheck.diagnose.causes import Diagnosis
+from mctscheck.diagnose.causes import Diagnosis, Mistake
 from mctscheck.infer.conventions import SUMS, tolerance
 from mctscheck.observe.trees import ObservedNode
 from mctscheck.rules.tree import WrongTotals
 from mctscheck_spec.table import Table
 
 _USUAL_DISCOUNTS = (1, 0.999, 0.997, 0.995, 0.99, 0.98, 0.97, 0.95, 0.9)
+_STEEP_DISCOUNTS = (0.8, 0.5)
+"""Tried only for planners. In a board game, they would account for many a lost outcome."""
 _HORIZONS = range(2, 15)
 
 
@@ -135,8 +137,13 @@ class _Setting(NamedTuple):
 
 
 def explain(failure: WrongTotals) -> Diagnosis | None:
+    mistake = fit_returns(failure.roots)
+    return mistake and Diagnosis(mistake.causes[0], mistake.observed, fitted=True)
+
+
+def fit_returns(roots: Sequence[ObservedNode]) -> Mistake | None:
     """None unless one mistake, and no sound backup, reproduces every tree that can be replayed."""
-    trees = sorted(filter(_is_replayable, failure.roots), key=lambda root: root.n)
+    trees = sorted(filter(_is_replayable, roots), key=lambda root: root.n)
     # An engine may grow unseen nodes below an end, and some mistakes depend on how many.
     shallow = [root for root in trees if all(n.actions or n.n <= 1 for n in root.walk())]
     for among in filter(None, (trees, shallow)):
@@ -153,13 +160,15 @@ def explain(failure: WrongTotals) -> Diagnosis | None:
         if len(found) == 1:
             nodes = sum(node.n > 0 for root in among for node in root.walk()[1:])
             seen = f"The cause below reproduces all {nodes:,} totals that can be replayed."
-            return Diagnosis(found[0], (seen,), fitted=True)
+            return Mistake((found[0],), (seen,))
     return None
 
 
 def _settings(table: Table) -> Iterator[_Setting]:
     """A fault can hide the discount that the engine did not declare."""
-    for discount in _USUAL_DISCOUNTS if table.discount == 1 else (table.discount,):
+    plans = table.rewarded or all(row.player >= 0 for row in table.states)
+    unknown = _USUAL_DISCOUNTS + _STEEP_DISCOUNTS * plans
+    for discount in unknown if table.discount == 1 else (table.discount,):
         for leaf_discount in {discount, table.discount}:
             for late in (False, True)[: 1 if table.rewarded else 2]:
                 yield _Setting(discount, leaf_discount, late)
