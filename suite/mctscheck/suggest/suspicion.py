@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from mctscheck.diagnose.causes import causes
+from mctscheck.diagnose.phases import phase_of
 from mctscheck.reports.records import Report
 from mctscheck.suggest.messages import Traced
 from mctscheck.suggest.scope import Project, Scope, last_of
@@ -32,14 +33,13 @@ _SIGNS = {
     "cancel": ("cancel|stop|start|search", "cancel|stop|deadline|clock"),
     "commit": ("commit|overwrite|position", "version|lock"),
 }
+# Where these say more than a rule's one usual phase.
 _PHASES_BY_RULE = {
-    "select": ("selection",),
-    "backup": ("backup",),
+    "reward": ("backup", "playout"),
     "tree.shape": ("expansion",),
     "tree.counts": ("backup", "expansion"),
     "tree": ("backup", "playout"),
     "rollout": ("playout",),
-    "move": ("final",),
     "evaluator.view": ("playout", "backup"),
     "evaluator": ("selection", "expansion"),
     "play.draw": ("backup", "playout"),
@@ -63,7 +63,8 @@ class Suspicion:
         self.blames_the_game = first.id.startswith("game.")
         cause = causes().get((first.finding and first.finding.cause_id) or "")
         named = cause.phase if cause else "other"
-        usual = _PHASES_BY_RULE.get(first.id) or _PHASES_BY_RULE.get(first.id.partition(".")[0], ())
+        usual = _PHASES_BY_RULE.get(first.id) or _PHASES_BY_RULE.get(first.id.partition(".")[0])
+        usual = usual or tuple({phase_of(first.id)} & _SIGNS.keys())
         self._weights = dict.fromkeys(usual, 0.7)
         if named in _SIGNS:
             self._weights = dict.fromkeys(usual, 0.5) | {named: 1.0}
