@@ -134,7 +134,7 @@ def fit_beliefs(
         for belief in _beliefs()
         if belief.worth is _SOUND.worth or not ends_are_right
         if (count := len(missed(belief, tiny))) <= allowed
-        if belief.worth is _SOUND.worth or _predicts(belief, tiny, wrong)
+        if not belief.cause.startswith("draw") or _predicts(belief, tiny, wrong)
     }
     if not misses:
         return None
@@ -158,7 +158,7 @@ def fit_beliefs(
 
 
 def _predicts(belief: Belief, tiny: Sequence[Position], wrong: Sequence[Position]) -> bool:
-    """Ends that are worth the same tie many moves. So the misses that it expects must come."""
+    """A wrong draw ties many moves, and so allows most. The misses that it expects must come."""
 
     def height(position: Position) -> float:
         return facts_of(position.game).below(position.state).height

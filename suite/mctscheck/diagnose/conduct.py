@@ -20,7 +20,8 @@ _SPREAD_ODDLY = (
     *("last-action-left-out", "first-action-left-out", "action-zero-left-out"),
     *("never-negated", "negated-from-fixed-view"),
 )
-_LONG = 600
+_SHORT, _LONG = 30, 600
+_LOPSIDED = 20
 _SEEDS = range(6)
 _EARLY, _LATE = 100, 1500
 
@@ -46,7 +47,10 @@ def fit_conduct(subject: Subject, broken: Collection[str]) -> Mistake | None:
     if not (found and found.causes[0] in _SPREAD_ODDLY):
         found = _spreads_wrongly(subject) or found
     # An engine that takes every win in one has its signs and its final rule right.
-    unseen = not (subject.habits.shows_tree or explores or "play.win" in broken)
+    # On the suite's games, the game calls have already told more than this can.
+    unseen = subject.declared.own_games and not (
+        subject.habits.shows_tree or explores or "play.win" in broken
+    )
     return found or (_early_luck_decides(subject) if unseen else None)
 
 
@@ -76,8 +80,13 @@ def _never_tries_again(subject: Subject) -> Mistake | None:
         favourites = [scored.index(max(scored)) for scored in both]
         seen = f"Of two moves, one was tried once and then no more in {_LONG} iterations"
         if favourites == [1, 0]:
-            return Mistake(("no-exploration",), (f"{seen}: the worse one.",))
-        if favourites[0] == favourites[1]:
+            # A total grows with its visits only where it wins. A missing bonus knows no such thing.
+            winning, losing = (scored_by_arm(subject, (z, z), _LONG)[1] for z in (1, -1))
+            sums = min(winning) < max(winning) / _LOPSIDED and min(losing) > max(losing) / 2
+            cause = "total-for-mean" if sums else "no-exploration"
+            return Mistake((cause,), (f"{seen}: the worse one.",))
+        # The one result of the other move may have been the root's own playout.
+        if favourites[0] == favourites[1] and all(scored_by_arm(subject, (1, 1, 1), _SHORT)[1]):
             return Mistake(("scores-not-compared",), (f"{seen}, be it the better or the worse.",))
     return None
 
@@ -93,10 +102,17 @@ def _spreads_wrongly(subject: Subject) -> Mistake | None:
         if sum(scored) >= _LONG - 1 and sum(sorted(scored)[:2]) <= 1:
             seen = f"Of three equal moves, only one was tried in {_LONG} iterations."
             return Mistake(("one-child-only",), (seen,))
-    _, scored = scored_by_arm(subject, (1, -1), _LONG)
-    if sum(scored) >= _LONG - 1 and min(scored) > sum(scored) / 4:
-        seen = f"A sure win and a sure loss got {scored[0]} and {scored[1]} of the playouts."
-        return Mistake(("values-barely-count",), (seen,))
+    for payoffs in (1, -1), (-1, 1):
+        answer, scored = scored_by_arm(subject, payoffs, _LONG)
+        seen = f"Of a sure win and a sure loss, the win got {scored[payoffs.index(1)]} playouts"
+        seen += f" of {sum(scored)}"
+        if sum(scored) < _LONG - 1:
+            break
+        if min(scored) > sum(scored) / 4:
+            return Mistake(("values-barely-count",), (f"{seen}.",))
+        won = answer.position.actions[payoffs.index(1)]
+        if scored[payoffs.index(1)] == max(scored) and answer.action != won:
+            return Mistake(("final-move-contradicts-search",), (f"{seen}, and was not played.",))
     return None
 
 
@@ -118,8 +134,8 @@ def _early_luck_decides(subject: Subject) -> Mistake | None:
 
 def plays_on_the_root(subject: Subject) -> Mistake | None:
     """An engine may play its move on the state. One that ends the game there made no copy."""
-    search = subject.probes.noisy(1)[0]
-    if not isinstance(game := search.position.game, Subgame):
+    search = subject.probes.noisy(1)[0] if subject.declared.own_games else None
+    if not (search and isinstance(game := search.position.game, Subgame)):
         return None
     book = rulebook_of(game)
     book.handed = None

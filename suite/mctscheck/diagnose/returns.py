@@ -58,10 +58,10 @@ class Sample(NamedTuple):
         """Each reward of the tree, as its mover earned it, goes to whoever moves at the leaf."""
         return self.weighted(lambda move: self.movers[move] * self.movers[len(self.tree)])
 
-    def descend(self) -> list[float]:
+    def descend(self, *, counts_the_root: bool = True) -> list[float]:
         """The leaf's value starts at the root, and gains each node's reward on the way down."""
         returns = [self.leaf]
-        for reward in [0.0, *self.tree]:
+        for reward in [0.0] * counts_the_root + self.tree:
             returns.append(reward + self.discount * returns[-1])
         return returns
 
@@ -76,6 +76,7 @@ _OF_ANY_ENGINE: dict[str, list[Backup]] = {
     "backup-from-the-root-down": [
         Sample.descend,
         lambda s: s.descend()[1:],
+        partial(Sample.descend, counts_the_root=False),
         lambda s: s.for_the_leaf().descend(),
     ],
     "rewards-go-to-the-leaf-player": [lambda s: s.for_the_leaf().climb()],

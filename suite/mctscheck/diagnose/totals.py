@@ -51,6 +51,18 @@ def fit_totals(roots: Sequence[ObservedNode], scored: Scored, *, batches: bool) 
             if found[0].startswith("draw") and max(followed.values()) < _AGAINST:
                 found = ("winner-test-inverted",)
             return Mistake(found, tuple(fits))
+    return None if batches else _later_updates(roots)
+
+
+def _later_updates(roots: Sequence[ObservedNode]) -> Mistake | None:
+    """A finished game gains the same outcome at every visit, with no playout and no child."""
+    nodes = with_totals(roots)
+    once = [node for node in nodes if node.n == 1]
+    twice = [node for node in nodes if 1 < node.n < _TELLING_VISITS and not node.actions]
+    right = [convention for convention in SUMS if convention.fits(once)]
+    if right and not any(convention.fits(twice) for convention in right):
+        seen = "Every W is right after one visit. That of a finished game goes wrong after more."
+        return Mistake(("later-updates-wrong",), (seen,))
     return None
 
 
