@@ -25,6 +25,7 @@ class SearchResult(Result):
         compiled: bool,
     ) -> None:
         self.action, self.iterations, self.version = action, iterations, version
+        self.line = self.value = None
         self._tree = tree
         self.visits = visits
         """N for each legal action."""

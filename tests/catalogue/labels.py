@@ -16,7 +16,7 @@ class Entry(NamedTuple):
     rule: str | None = None
     """The rule that must fail (under --strict, for a should); None for a sound engine."""
     cause: str | None = None
-    """The id of its one true cause; None if causes.toml has none for it."""
+    """The id of its one true cause; None if the suite has none for it."""
     mistake: str = ""
     hangs: bool = False
 

@@ -1,4 +1,4 @@
-"""The causes of causes.toml, and what a diagnosis consists of."""
+"""The causes that a report can name, from texts/, and what a diagnosis consists of."""
 
 import tomllib
 from functools import cache
@@ -17,8 +17,12 @@ MOST_TIES = 3
 
 class Cause(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rules: tuple[str, ...]
+    """Those whose failures it can explain. A fitted mistake goes to the first that is broken."""
     text: str
+    """The mistake, and its mend."""
     symptom: str | None = None
+    """The cause is named whenever this is seen; PLAIN marks its rule's usual cause. One without
+    a symptom is named only where it has been fitted to the evidence."""
     phase: Phase = "other"
     """Where in the search the mistake lies, if that is known."""
     declaration: str | None = None
@@ -50,7 +54,9 @@ class Mistake(NamedTuple):
 
 @cache
 def causes() -> dict[str, Cause]:
-    text = Path(__file__).with_name("causes.toml").read_text("utf-8")
+    files = sorted(Path(__file__).with_name("texts").glob("*.toml"))
+    # Read as one text, an id that stands in two files is an error.
+    text = "\n".join(file.read_text("utf-8") for file in files)
     return msgspec.convert(tomllib.loads(text), dict[str, Cause])
 
 
