@@ -62,7 +62,7 @@ def test_a_wrong_sum_is_not_blamed_on_the_evaluator():
 
 def test_the_logarithm_of_zero_points_at_the_backup():
     finding = failures(examine(SkipsTheRoot, only="engine.answers"))["engine.answers"].finding
-    assert "the backup misses a node" in finding.cause
+    assert "the backup leaves out the root" in finding.cause
 
 
 def test_a_failure_on_an_engines_own_board_gives_the_moves_that_lead_there():

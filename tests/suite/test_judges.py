@@ -100,6 +100,11 @@ def test_every_cause_is_of_a_rule_and_can_be_chosen():
         assert cause.symptom in Symptom.__members__ if cause.symptom else f'"{name}"' in source
 
 
+def test_no_rule_has_two_usual_causes():
+    usual = [rule for each in causes().values() if each.symptom == "PLAIN" for rule in each.rules]
+    assert sorted(usual) == sorted(set(usual))
+
+
 def test_every_chosen_cause_exists():
     for path in (ROOT / "suite/mctscheck/diagnose").glob("*.py"):
         assert set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', path.read_text())) <= causes().keys()

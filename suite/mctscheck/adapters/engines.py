@@ -3,7 +3,7 @@
 import inspect
 import pickle
 import sys
-from dataclasses import replace
+from dataclasses import fields
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct
@@ -69,6 +69,9 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
 
+_BESIDE_THE_TREE = [each for each in fields(Result) if each.name != "tree"]
+
+
 def state_of(position: Position) -> Any:
     """The state as a live engine's methods take it."""
     return position.state
@@ -105,7 +108,9 @@ class PythonEngine:
             return answer
         is_result = hasattr(answer, "tree" if position.is_own else "action")
         if isinstance(answer, Result):
-            return replace(answer, tree=live.tree())
+            # A subclass may have another constructor, so the fields are copied into a plain one.
+            kept = {each.name: getattr(answer, each.name, None) for each in _BESIDE_THE_TREE}
+            return Result(tree=live.tree(), **kept)
         return Result(answer.action if is_result else answer, live.tree())
 
     def open(self, game: Watch, position: Position, seed: int) -> Any:
