@@ -41,6 +41,11 @@ class CurrentCall:
         """Of all the calls that have ended."""
         return Work(self._header[_ITERATIONS], self._header[_MOVES])
 
+    @property
+    def ever_posted(self) -> bool:
+        """Loading the engine is posted too, so until then none of the user's code has run."""
+        return self._header[_SECONDS] > 0
+
     def overrun(self) -> float | None:
         """The seconds that the call was given, if it has taken longer."""
         now = time.monotonic()

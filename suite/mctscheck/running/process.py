@@ -25,6 +25,7 @@ from mctscheck_spec.game import InputError
 _WATCH_EVERY = 0.1
 _SECONDS_TO_END = 2
 _NO_MORE_REPLIES = object()
+_NOT_STARTED = "mctscheck could not start a worker process"
 
 
 @dataclass
@@ -79,6 +80,12 @@ class Process:
                 stderr=subprocess.STDOUT,
                 env=os.environ | settings,
             )
+        except OSError as error:
+            self._open.close()
+            raise InputError(
+                f"{_NOT_STARTED}: {error}\n  Check that the Python at {sys.executable!r} can be "
+                "run, and that the system has room for another process."
+            ) from None
         finally:
             os.close(their_requests)
             os.close(their_replies)
@@ -155,7 +162,16 @@ class Process:
         self._await_end(family_of(self._child))
         status, stacks = self._child.returncode, Stacks(self._stacks)
         evidence = self._log.last_lines()
-        if crash := system.crash_of(status) or stacks.fatal_error:
+        crash = system.crash_of(status) or stacks.fatal_error
+        if not self._call.ever_posted:
+            summary = f"{_NOT_STARTED} ({crash or f'exit status {status}'})"
+            cause = (
+                f"Your engine has not run yet. A worker is a new process of {sys.executable}, "
+                "which must be able to import mctscheck and its dependencies. Install them for "
+                "that Python, and check that no file on PYTHONPATH hides one of its modules. "
+                "It does not see changes to sys.path."
+            )
+        elif crash:
             summary = f"the engine's process died: {crash}"
             cause = "Native code crashed, or the system ran out of memory."
             evidence = stacks.user_lines + evidence
