@@ -42,6 +42,17 @@ def test_the_root_cause_comes_first(render):
 
 
 @for_people
+def test_a_failure_names_the_command_that_explains_its_rule_once(render):
+    rules = failure("play.opponent"), failure("play.win", follows="play.opponent"), failure("a.b")
+    output = render(report(*rules, fix_first="play.opponent"))
+    assert output.count("mctscheck rules") == output.count("mctscheck rules play.opponent") == 1
+
+
+def test_so_does_a_failure_in_junit():
+    assert junit.render(report(failure("play.win"))).count("mctscheck rules play.win") == 1
+
+
+@for_people
 def test_what_was_inferred_skipped_and_waived_is_told(render):
     rules = rule("a.b", "skip", Need.TOTALS.value), rule("c.d", "warn", "odd", waiver="on purpose")
     output = render(report(*rules, inferred={"W": "negamax"}))

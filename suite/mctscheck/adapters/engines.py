@@ -64,7 +64,7 @@ class Engine(Protocol):
         """The engine's answer, unchecked."""
 
     def open(self, game: Watch, position: Position, seed: int) -> Any:
-        """A live engine, with the methods of docs/live.md."""
+        """A live engine: one that keeps its tree between searches."""
 
     def close(self) -> None: ...
 

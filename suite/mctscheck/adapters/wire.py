@@ -99,7 +99,7 @@ class WireEngine:
 
 
 class WireLive:
-    """The methods of docs/live.md, each as one request."""
+    """The methods of a live engine, each as one request."""
 
     def __init__(self, engine: WireEngine) -> None:
         self._ask = engine.ask
@@ -154,7 +154,8 @@ def tree_from(listed: Sequence[WireNode] | None) -> Node | None:
 
 def _field(value: Any, name: str) -> Any:
     if value is None:
-        raise WireFault(f'a reply has no "{name}"', "See docs/wire.md for each reply's fields.")
+        mend = 'Answer position with "state" (or "moves") and "version", and commit with "landed".'
+        raise WireFault(f'a reply has no "{name}"', mend)
     return value
 
 

@@ -15,7 +15,7 @@ from mctscheck.adapters.tracebacks import quote
 from mctscheck.adapters.wire_messages import MAX_LINE, Request, Silence, WireFault
 from mctscheck_spec.game import InputError
 
-Message = TypeVar("Message")
+Message = TypeVar("Message", bound=msgspec.Struct)
 
 _WATCH_EVERY = 0.1
 _SECONDS_TO_END = 2
@@ -31,7 +31,10 @@ def decode(line: bytes, kind: type[Message]) -> Message:
     try:
         return msgspec.json.decode(line, type=kind)
     except msgspec.ValidationError as error:
-        mend = "See spec/wire.schema.json for the fields and their types."
+        fields = ", ".join(field.encode_name for field in msgspec.structs.fields(kind))
+        mend = (
+            f"Send one JSON object, and correct what is named above. Its fields can be: {fields}."
+        )
         raise WireFault(f"the line {came} is no {kind.__name__.lower()}: {error}", mend) from None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         if "truncated" in str(error) and line.strip():

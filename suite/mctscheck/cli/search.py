@@ -23,7 +23,7 @@ DEFAULT_ITERATIONS = 1000
 @click.option("--trace", is_flag=True, help="Print each iteration's path, playout and outcome.")
 @click.option("--draw", is_flag=True, help="Draw the tree, with N, W and the oracle's values.")
 @click.option(
-    "--depth", type=click.IntRange(1, 100), default=2, show_default=True, help="Plies to draw."
+    "--depth", type=click.IntRange(1, 100), default=2, show_default=True, help="Levels to draw."
 )
 def search(
     name: str | None,

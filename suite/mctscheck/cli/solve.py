@@ -8,7 +8,7 @@ from mctscheck.cli.positions import position, position_options
 @click.command()
 @position_options
 @click.option("--all", "whole", is_flag=True, help="Solve and count every position from here on.")
-@click.option("--depth", type=click.IntRange(0), help="Count a line as level after so many plies.")
+@click.option("--depth", type=click.IntRange(0), help="Count a game as a draw after so many moves.")
 @click.option(
     "--max-positions",
     type=click.IntRange(1),

@@ -34,7 +34,7 @@ class MyGame:
 def search(game: Any, board: Any, iterations: int, seed: int) -> Result:
     """Search `board` for the player to move. It is yours to change, and `game` may go unused."""
     found = mctscheck.search(game, board, iterations, seed, compiled=False)  # Your engine here.
-    # The action alone is enough for a check. The tree opens more rules.
+    # The action alone is enough for a check. With the tree, more rules can be checked.
     return Result(found.action, export(found.tree))
 
 

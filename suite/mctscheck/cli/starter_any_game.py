@@ -17,7 +17,7 @@ def search(game: Game[Any], state: Any, iterations: int, seed: int) -> Result:
     game.payoff(state)         at the end: the result for player +1, from -1 to 1
     """
     found = mctscheck.search(game, state, iterations, seed)  # Call your engine here.
-    # The action alone is enough for a check. The tree opens more rules.
+    # The action alone is enough for a check. With the tree, more rules can be checked.
     return Result(found.action, export(found.tree))
 
 

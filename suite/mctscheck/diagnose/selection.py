@@ -60,7 +60,7 @@ def explain(failure: UnexplainedChoices) -> Diagnosis:
     if mistakes:
         return Diagnosis("somewhere-in-selection", declaration=_OTHER)
     if design is None:
-        batches = 'supports={"parallel"}, if it has several leaves in flight'
+        batches = 'supports={"parallel"}, if it searches several leaves at once'
         return Diagnosis("somewhere-in-selection", declaration=f"{_OTHER}; or {batches}")
     seen = (f"The choices follow {design.describe(1)}, for values on -1..1.",)
     if design.formula.family != failure.family:

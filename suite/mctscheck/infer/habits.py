@@ -178,7 +178,7 @@ class Habits:
 
     @cached_property
     def merges_lines(self) -> bool:
-        """Whether lines that meet share their statistics."""
+        """Whether paths to one position share their statistics."""
         if "transpositions" in self._declared.supports:
             return True
         meeting, apart = self._probes.diamond()
@@ -255,7 +255,7 @@ class Habits:
             )
         described["expansion"] = self._expansion()
         if self.merges_lines:
-            described["transpositions"] = "lines that meet share their statistics"
+            described["transpositions"] = "paths to one position share their statistics"
         described["seed"] = "fixes the result" if self.repeats else "does not fix the result"
         return described
 

@@ -45,7 +45,8 @@ def _which_formula(choices: Sequence[Choice]) -> Question:
                 'selection="other"', "It has a formula of its own, such as RAVE, and this is right."
             ),
             Reading(
-                'supports={"parallel"}', "It has several leaves in flight, which blurs its choices."
+                'supports={"parallel"}',
+                "It searches several leaves at once, which blurs its choices.",
             ),
         ),
     )

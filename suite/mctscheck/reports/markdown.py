@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mctscheck.reports import picture
 from mctscheck.reports.markup import block, bullets, document, name, names, table, text
 from mctscheck.reports.outline import (
+    HELP_LEAD,
     INCOMPLETE,
     SYMBOLS,
     Outline,
@@ -12,6 +13,7 @@ from mctscheck.reports.outline import (
     cause_of,
     declaration_of,
     finding_of,
+    help_for,
     outcome,
     pairs,
     share,
@@ -81,6 +83,8 @@ def _failure(outline: Outline, result: RuleResult) -> Iterator[str]:
     if result.finding:
         yield text(cause_of(finding))
         yield text(declaration_of(finding))
+    if command := help_for(result):
+        yield f"{HELP_LEAD} `{command}`"
     if finding.replay:
         yield block(finding.replay)
     if followers := outline.followers(result):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 NO_CAUSE = "The evidence does not single out one cause."
+HELP_LEAD = "The rule, with an example of the mistake:"
 INCOMPLETE = "This report is incomplete: the run stopped before every rule was checked."
 
 OUTCOMES = {
@@ -69,6 +70,11 @@ def cause_of(finding: Finding) -> str:
 
 def declaration_of(finding: Finding) -> str:
     return f"Or declare {finding.declaration}." if finding.declaration else ""
+
+
+def help_for(result: RuleResult) -> str:
+    """The command that explains the rule. A report of another version may have one that we lack."""
+    return f"mctscheck rules {result.id}" if result.id in RULES else ""
 
 
 def pairs(values: Mapping[str, object]) -> str:

@@ -9,6 +9,7 @@ from rich.console import Console
 from mctscheck.questions import Question
 from mctscheck.reports import picture
 from mctscheck.reports.outline import (
+    HELP_LEAD,
     INCOMPLETE,
     SUMMARY_HEADINGS,
     Outline,
@@ -16,6 +17,7 @@ from mctscheck.reports.outline import (
     cause_of,
     declaration_of,
     finding_of,
+    help_for,
     share,
     summary_of,
 )
@@ -104,6 +106,8 @@ def _details(result: RuleResult) -> Iterator[_Line]:
         yield _Line(cause_of(finding))
     if finding.declaration:
         yield _Line(declaration_of(finding))
+    if command := help_for(result):
+        yield _Line(f"{HELP_LEAD} {command}", prose=False)
     if finding.replay:
         yield _Line(f"Replay: {one_line(finding.replay)}", prose=False)
 

@@ -114,9 +114,9 @@ def _require_whole_walk(last: Visit) -> None:
         summary = f"applying {last.changed_by} changed the state that it was given"
         raise _at(last, summary, rule="game.pure")
     if last.repeated:
-        raise _at(last, f"the state {quote(repr(last.state))} comes back, so a line need never end")
+        raise _at(last, f"the state {quote(repr(last.state))} comes back, so a game need never end")
     if last.endless:
-        raise _at(last, f"a line has not ended after {last.ply:,} moves")
+        raise _at(last, f"a game has not ended after {last.ply:,} moves")
 
 
 def _at(

@@ -76,7 +76,7 @@ def settled(
     with amending(symptom=Symptom.OVER_BUDGET_IN_PARALLEL):
         require_budget(root, budget, root.n, root.passed_down, spare)
     if any(_visits(other) != _visits(root) for other in swapped):
-        summary = "on a game of draws, the visits spread differently once the seats are swapped"
+        summary = "on a game of draws, the visits spread differently once the players swap sides"
         raise broken(summary, Symptom.SEATS_SPREAD_UNEQUALLY, node=root)
     return 1
 

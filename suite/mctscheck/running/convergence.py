@@ -63,7 +63,7 @@ def compare(subject: Subject) -> Convergence:
     tells_signs = alone or cooperative.optimal < trials - trials // 10
     heights = sorted({int(facts_of(p.game).below(p.state).height) for p in positions})
     depth = " to ".join(map(str, dict.fromkeys((heights[0], heights[-1]))))
-    depth += " ply" if heights == [1] else " plies"
+    depth += " move" if heights == [1] else " moves"
     extent = f"It played {counted(len(positions), 'position')}, {depth} from the end."
     said = reading(engine, reference, samples=subject.declared.samples, tells_signs=tells_signs)
     return Convergence(name, engine, reference, f"{said} {extent}", extent, routine)

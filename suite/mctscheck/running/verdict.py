@@ -16,7 +16,7 @@ from mctscheck.text import counted
 from mctscheck_spec.needs import Need
 from mctscheck_spec.rules import LIVE_RULES, RULES
 
-_NEVER_AROSE = "its situation never arose, so nothing was judged"
+_NEVER_AROSE = "what it checks never came up, so nothing was judged"
 _TOO_MANY_TESTS = "the run made so many statistical tests that this one may have failed by luck"
 
 
@@ -110,7 +110,10 @@ def _held_to_terms(result: RuleResult, waiver: str | None, required: bool) -> Ru
         return replace(result, status="fail", message=summary, finding=finding, waiver=waiver)
 
     if required and result.status == "skip":
-        return failing("the rule is required, but was skipped", f"To open it: {result.message}.")
+        return failing(
+            "the rule is required, but was skipped",
+            f"It was skipped with this note: {result.message}.",
+        )
     if waiver is None:
         return result
     if result.status == "pass":

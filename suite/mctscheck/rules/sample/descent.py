@@ -122,7 +122,7 @@ def _require_preference(searches: list[list[Split]], if_reversed: str, shares: S
     node = max(worst.worse, key=lambda change: change.visits).after
     summary = (
         f"{worst.node.after.name} gave {gained(worst.worse):g} more visits to children that had "
-        f"only lost for its mover, and {gained(worst.better):g} to those that had only won"
+        f"only lost for the chooser, and {gained(worst.better):g} to those that had only won"
     )
     backwards, forwards = sum(s.backwards for s in every), sum(s.forwards for s in every)
     wrong_searches = sum(any(split.backwards for split in each) for each in searches)
