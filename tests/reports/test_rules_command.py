@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from mctscheck.cli import main
 from mctscheck.reports.schema import report_schema
 from mctscheck_spec.proofs import THEOREMS
+from mctscheck_spec.rule_examples import examples
 from mctscheck_spec.rules import RULES
 
 ROOT = Path(__file__).parents[2]
@@ -33,11 +34,36 @@ def test_globs_pick_rules():
     ]
 
 
-def test_one_rule_comes_with_its_needs_and_theorems():
-    words = " ".join(rules("tree.values").output.split())
-    assert RULES["tree.values"].statement in words
-    assert "give each Node its total w" in words
-    assert THEOREMS["sum.bounded"].statement in words
+def words_of(*arguments):
+    return " ".join(rules(*arguments).output.split())
+
+
+def test_one_rule_comes_with_its_example_and_needs():
+    words, example = words_of("tree.values"), examples()["tree.values"]
+    told = [RULES["tree.values"].statement, example.mistake, *example.wrong, *example.right]
+    told += ["give each Node its total w", "--details"]
+    assert sorted(told, key=words.index) == told
+    assert [label for label in ("Theorems", "Causes", "Probes", "Judge") if label in words] == []
+
+
+def test_details_add_theorems_causes_and_code():
+    words = words_of("tree.values", "--details")
+    told = [examples()["tree.values"].mistake, THEOREMS["sum.bounded"].statement]
+    told += ["never-negated", "Probes", "mctscheck.rules.tree:values"]
+    assert sorted(told, key=words.index) == told
+
+
+def test_every_rule_can_be_shown_in_detail():
+    assert rules("--details").output.count("\nJudge ") == len(RULES)
+
+
+def test_every_rule_has_an_example():
+    assert set(examples()) == set(RULES), "edit spec/mctscheck_spec/rule_examples.toml"
+
+
+def test_wrong_code_comes_with_right_code():
+    for rule, example in examples().items():
+        assert bool(example.wrong) == bool(example.right) == (example.wrong != example.right), rule
 
 
 def test_a_glob_that_matches_nothing_is_an_error():

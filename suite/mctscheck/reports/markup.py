@@ -29,9 +29,9 @@ def names(identifiers: Iterable[str]) -> str:
     return ", ".join(map(name, identifiers))
 
 
-def block(lines: str) -> str:
+def block(lines: str, language: str = "text") -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", lines))])
-    return f"{fence}text\n{printable(lines)}\n{fence}"
+    return f"{fence}{language}\n{printable(lines)}\n{fence}"
 
 
 def bullets(items: Iterable[str]) -> str:

@@ -10,6 +10,7 @@ from mctscheck.reports.outline import by_section
 from mctscheck.reports.screen import Screen
 from mctscheck_spec.game import InputError
 from mctscheck_spec.needs import Need
+from mctscheck_spec.rule_examples import examples
 from mctscheck_spec.rules import RULES, Rule
 
 _INTRODUCTION = """\
@@ -20,7 +21,8 @@ _INTRODUCTION = """\
 ## The contract
 
 A node of the search tree has a visit count N and a total W. Outcomes lie in [-1, 1], and W adds
-them up from the root player's view. An iteration has four phases:
+them up for the root player, the one to move in the searched position. A search's budget is the
+number of iterations that it is asked for. An iteration has four phases:
 
 1. **Select.** From the root, while every action has been tried, go to the child with the greatest
    `s*W/N + c*sqrt(ln(N_parent)/N)`. Here s is +1 on the root player's turn and -1 on the
@@ -34,13 +36,17 @@ The answer is the root's most visited child. Every tie goes to the lowest action
 ## Levels
 
 - **must**: an engine that breaks the rule gives wrong or corrupt results, and fails the check.
-- **should**: a convention of this contract, from which sound engines may differ. Breaking it is a
+- **should**: a convention of this contract, from which correct engines may differ. Breaking it is a
   warning or a harmless habit, and fails only under `--strict`.
 
 A rule is skipped unless the engine meets its [needs](#needs). Its theorems are about a model of
 the search, not about your code; `mctscheck prove` proves them."""
 
-_MARGIN = 10
+_IF_BROKEN = {
+    "must": "The check fails.",
+    "should": "You get a warning, or a note of a harmless habit. It fails only under --strict.",
+}
+_MARGIN = 11
 
 
 def matching(names: Sequence[str], globs: Sequence[str], noun: str, command: str) -> list[str]:
@@ -55,31 +61,53 @@ def select(globs: Sequence[str]) -> dict[str, Rule]:
     return {id: RULES[id] for id in matching(list(RULES), globs, "rule", "rules")}
 
 
-def show(rules: Mapping[str, Rule], console: Console | None = None) -> None:
-    """A list, or a single rule in detail."""
+def show(rules: Mapping[str, Rule], console: Console | None = None, details: bool = False) -> None:
+    """A list, or a single rule with its example. With `details`, each rule in full."""
     screen = Screen(console)
-    if len(rules) == 1:
-        _show_in_detail(screen, *rules.values())
-        return
+    if details:
+        for place, rule in enumerate(rules.values()):
+            if place:
+                screen.line()
+            _explain(screen, rule)
+            _show_parts(screen, {"Theorems": _theorems(rule), **_implementation(rule)})
+    elif len(rules) == 1:
+        [rule] = rules.values()
+        _explain(screen, rule)
+        screen.line(f"\nFor its known causes and theorems: mctscheck rules {rule.id} --details")
+    else:
+        _show_list(screen, rules)
+
+
+def _show_list(screen: Screen, rules: Mapping[str, Rule]) -> None:
     width = max(map(len, rules))
     for place, (title, section) in enumerate(by_section(rules).items()):
         screen.line(f"\n{title}" if place else title, "bold")
         for rule in section:
             screen.entry(f"  {rule.id:{width}}  {rule.level:6} ", rule.statement)
+    screen.line("\nFor one rule, with an example of the mistake: mctscheck rules ID")
 
 
 def as_markdown(rules: Mapping[str, Rule]) -> str:
     return markup.document(_markdown_parts(rules))
 
 
-def _show_in_detail(screen: Screen, rule: Rule) -> None:
+def _explain(screen: Screen, rule: Rule) -> None:
     screen.line(f"{rule.id} ({rule.level})", "bold")
     screen.entry("", rule.statement)
     screen.line()
-    needs = [f"{_word(need)}: {need.value}" for need in rule.needs] or ["only a move"]
-    parts = {"Needs": needs, "Theorems": _theorems(rule) or ["none"], **_implementation(rule)}
+    example = examples()[rule.id]
+    screen.entry("Example", example.mistake, "bold", _MARGIN)
+    for label, code in (("Wrong", example.wrong), ("Right", example.right)):
+        for place, line in enumerate(code):
+            screen.line(f"{'' if place else f'  {label}':{_MARGIN}}{line}")
+    screen.line()
+    needs = [f"{_word(need)}: {need.value}" for need in rule.needs]
+    _show_parts(screen, {"Needs": needs or ["only a move"], "If broken": [_IF_BROKEN[rule.level]]})
+
+
+def _show_parts(screen: Screen, parts: Mapping[str, Sequence[str]]) -> None:
     for label, lines in parts.items():
-        for place, line in enumerate(lines):
+        for place, line in enumerate(lines or ["none"]):
             screen.entry("" if place else label, line, "bold", _MARGIN)
 
 
@@ -113,10 +141,21 @@ def _markdown_parts(rules: Mapping[str, Rule]) -> Iterator[str]:
     for title, section in by_section(rules).items():
         yield f"## {title}"
         yield markup.table(["Rule", "Level", "Statement", "Needs", "Theorems"], map(_row, section))
+        yield "### Examples of mistakes"
+        for rule in section:
+            yield from _example(rule)
     needed = {need for rule in rules.values() for need in rule.needs}
     yield "## Needs"
     rows = ([_word(need), markup.text(need.value)] for need in Need if need in needed)
-    yield markup.table(["Need", "What opens the rule"], rows)
+    yield markup.table(["Need", "What to add, or which engines the rule is for"], rows)
+
+
+def _example(rule: Rule) -> Iterator[str]:
+    example = examples()[rule.id]
+    yield f"{markup.name(rule.id)}: {markup.text(example.mistake)}"
+    lines = [*(f"- {line}" for line in example.wrong), *(f"+ {line}" for line in example.right)]
+    if lines:
+        yield markup.block("\n".join(lines), "diff")
 
 
 def _row(rule: Rule) -> list[str]:
