@@ -22,6 +22,8 @@ from mctscheck.observe.trials import Misses
 from mctscheck.options import Options
 from mctscheck.probes.facts import facts_of
 from mctscheck.probes.found import FoundProbes
+from mctscheck.probes.mutating import more_tempting
+from mctscheck.probes.scouting import Scout
 from mctscheck.reports.files import case_path
 from mctscheck.reports.records import Rate
 from mctscheck.reports.terminal import explain
@@ -39,9 +41,9 @@ def on(game, engine):
     return target_of(NAMED[engine], game)
 
 
-def probes_of(game):
+def probes_of(game, effort="quick"):
     books = load_rulebooks(Declarations(game=type(game).__name__), game)
-    return FoundProbes(Options(effort="quick"), lambda: False, books, nullcontext)
+    return FoundProbes(Options(effort=effort), lambda: False, books, nullcontext)
 
 
 def over_the_wire(*arguments, only):
@@ -173,6 +175,10 @@ def test_late_iterations_are_counted(engine, status):
         ("Hex", "StopsHalfway", "tree.counts"),
         ("Hex", "ShortBackup", "tree.counts"),
         ("Hex", "ScansEightChildren", "play.win"),
+        ("Hex", "SkipsActionZero", "play.win"),
+        ("Hex", "CooperativeMoveOnly", "play.opponent"),
+        ("Hex", "KeyOmitsState", "tree.values"),
+        ("Hex", "NoLogarithm", "select.formula"),
         ("Gomoku", "FlatMoveOnly", "play.lookahead"),
         ("connect4", "HugeCMoveOnly", "play.strength"),
     ],
@@ -210,6 +216,19 @@ def test_each_probe_of_play_has_a_wrong_move_and_large_ones_are_not_solved():
             assert 0 < len(facts_of(position.game).best(position.state)) < len(position.actions)
     assert not any(facts_of(position.game).looks_ahead for position in probes.level())
     assert min(len(search.position.line) for search in probes.trees) == 1
+
+
+def test_on_a_board_that_fills_up_rare_endgames_are_made():
+    probes = probes_of(own_games.Hex(6), effort="full")
+    assert probes.play("play.lookahead")
+    assert (0,) in [facts_of(p.game).best(p.state) for p in probes.play("play.win")]
+
+
+@pytest.mark.parametrize("game", [own_games.Othello(), own_games.DiceRace()])
+def test_mutating_ends_in_a_game_whose_moves_cannot_be_reordered(game):
+    [book] = load_rulebooks(Declarations(game=type(game).__name__), game)
+    scout = Scout(book, Options(effort="quick"), nullcontext)
+    assert not list(more_tempting(scout, scout.lines[0][-3].line))
 
 
 def test_where_no_endgame_can_be_solved_a_win_in_one_is_found():

@@ -10,9 +10,17 @@ from mctscheck.cases import Position
 from mctscheck.probes.bearing import lure, right_and_wrong
 from mctscheck.probes.facts import facts_of
 from mctscheck.probes.line_facts import EndgameFacts, line_facts
+from mctscheck.probes.mutating import more_tempting
 from mctscheck.probes.scouting import Scout
 from mctscheck.probes.source import SEATS
-from mctscheck.probes.styles import LOOKS_A_MOVE, Blocking, at_random, careful, lasting
+from mctscheck.probes.styles import (
+    LOOKS_A_MOVE,
+    Blocking,
+    at_random,
+    careful,
+    lasting,
+    sparing_zero,
+)
 from mctscheck.subgames import Line, Subgame
 from mctscheck_spec.game import CHANCE
 
@@ -21,6 +29,9 @@ _LARGEST = 300
 _MOVES, _MOST_LINES = 30_000, 600
 _CLOSEST = 12
 _RACE_PLIES, _LARGEST_RACE, _MOVES_FOR_RACES = 4, 70, 15_000
+_MUTANT_WIDTH, _LARGEST_MUTANT = 5, 326
+"""With fewer cells, random play on a full board always ranks the best one first."""
+_MOVES_FOR_ZERO = 40_000
 _CONNECT_FOUR_TRAPS = (
     "610552406212152022110030346616655",
     "45300151502123205516440432454621013",
@@ -37,6 +48,9 @@ def find_endgames(scout: Scout) -> dict[Position, int]:
     search.climb()
     if scout.filling and any(not line[-1].turn.payoff for line in scout.crowded):
         search.sift_races()
+    if scout.filling:
+        search.mutate()
+        search.spare_zero()
     if isinstance(scout.book.game, MovesGame) and scout.book.name == "connect4":
         for columns in _CONNECT_FOUR_TRAPS:
             search.add(Subgame(scout.book.name, tuple(map(int, columns)), "solved"))
@@ -93,6 +107,25 @@ class _Search:
             if self._spent > limit:
                 break
 
+    def mutate(self) -> None:
+        """Where no line has led to a wrong move that looks as good as the best, one is made."""
+        close = [position for position, _ in self.found.values() if _is_close(position)]
+        lures = {position: lure(*right_and_wrong(position)) for position in close}
+        starts = [position for position in close if len(position.actions) == _MUTANT_WIDTH]
+        if starts and max(lures.values()) < 0:
+            for place in more_tempting(self._scout, max(starts, key=lures.__getitem__).line):
+                self._solve(self._scout.line(place, self._rng, lasting), _LARGEST_MUTANT)
+
+    def spare_zero(self) -> None:
+        """An engine may lose action 0 for being false. In a corner, it seldom decides a game."""
+        scout, limit = self._scout, self._spent + self._scout.options.scaled(_MOVES_FOR_ZERO)
+        start, new = scout.lines[0][0], [position for position, _ in self.found.values()]
+        while 0 in start.moves and self._spent < limit and not any(map(_needs_zero, new)):
+            line = scout.line(start, self._rng, sparing_zero)
+            self._spent += len(line)
+            decides = line[-1].line[-1] == 0 and line[-1].turn.payoff
+            new = self._solve(line, _LARGEST_RACE) if decides else []
+
     def add(self, subgame: Subgame) -> list[Position]:
         """Returns the positions that are new."""
         new = {p.line: (p, size) for p, size in _choices_in(subgame) if p.line not in self.found}
@@ -133,6 +166,11 @@ def _largest_endgame(game: str, end: Line, most: int) -> tuple[Subgame | None, i
 def _is_close(position: Position) -> bool:
     facts = facts_of(position.game)
     return facts.fair(position.line) and all(position.after(a).actions for a in position.actions)
+
+
+def _needs_zero(position: Position) -> bool:
+    facts = facts_of(position.game)
+    return facts.best(position.line) == (0,) and facts.fair(position.line)
 
 
 def _choices_in(subgame: Subgame) -> Iterator[tuple[Position, int]]:

@@ -26,6 +26,7 @@ from mctscheck_spec.game import InputError
 _POSITIONS_A_RULE = 12
 _TACTICS_A_SEAT = 2
 _TRAPS, _CANDIDATE_TRAPS = 6, 100
+_MOST_OPEN, _CANDIDATES_IN_DOUBT = 3, 300
 _CLEAR_LURE = 0.05
 _PLIES_A_SEARCH = 10_000
 """What a search of a large position may cost, unless it takes more to try each action."""
@@ -104,7 +105,8 @@ class FoundProbes(ProbeSource):
         found += [s for p in _spread(self._close, count // 3) for s in searches(p, [150], rng)]
         # Long searches: for large counts, and for trees that are deep or wide.
         tallest = sorted(self._readable, key=lambda p: facts_of(p.game).below(p.state).height)
-        for position in dict.fromkeys(self._readable[:1] + self._readable[-1:] + tallest[-1:]):
+        extremes = self._readable[:1] + self._readable[-1:] + tallest[-1:]
+        for position in dict.fromkeys(extremes + self._most_open):
             found += searches(position, [600], rng)
         found += self.survey + self.bandits
         return found + self._of_large(self._openings + self._widest, [12], "openings")
@@ -128,6 +130,19 @@ class FoundProbes(ProbeSource):
         ]
         found += self._steps(self._large, {0: 5, 40: 3, 110: 1}, "sweeps")
         return found + self._steps(self._widest, {0: 5}, "wide sweeps")
+
+    def more_bandits(self) -> list[Search]:
+        """A formula that explores much visits every child between two budgets that lie far apart.
+
+        These lie so close that some children are passed over, at small counts and at large ones.
+        """
+
+        def series(large: Large) -> Iterator[int]:
+            stride = max(1, len(large.position.actions) // 3)
+            for start in {self._past_first_visits(large, budget) for budget in (25, 70, 200, 700)}:
+                yield from (start, start + stride, start + 2 * stride)
+
+        return self._series(self._large, series, "more bandits")
 
     def long_bandits(self, *, fresh: bool) -> list[Search]:
         return self._pairs(self._large, (70, 400) if fresh else (40, 280, 1200), f"long {fresh}")
@@ -216,6 +231,12 @@ class FoundProbes(ProbeSource):
         """Those of them in which the move matters, and the best does not end the game."""
         bears = BEARS_ON["play.converge"]
         return [p for p in self._readable if p in self._fair and bears(*self._fair[p])]
+
+    @cached_property
+    def _most_open(self) -> list[Position]:
+        """Those that stay in doubt the longest. A wrong backup hides where all lines end alike."""
+        candidates = dict.fromkeys(self._readable[-_CANDIDATES_IN_DOUBT:] + self._close)
+        return sorted(candidates, key=_lines_in_doubt)[-_MOST_OPEN:]
 
     def _unmerged(self, endgames: list[Position]) -> list[Position]:
         if not self.merges_lines():
@@ -343,6 +364,12 @@ def _hides_a_win_beside_a_draw(position: Position) -> bool:
     best, rest = right_and_wrong(position)
     is_slow = all(move.value > 0 and move.random_play < move.value for move in best)
     return is_slow and any(move.value == 0 for move in rest)
+
+
+def _lines_in_doubt(position: Position) -> int:
+    if facts_of(position.game).constant(position.state) is not None:
+        return 0
+    return 1 + sum(_lines_in_doubt(position.after(action)) for action in position.actions)
 
 
 def _meetings(position: Position) -> int:

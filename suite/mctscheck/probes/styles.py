@@ -27,6 +27,15 @@ def lasting(place: Place, rng: Random) -> Place:
     return after
 
 
+def sparing_zero(place: Place, rng: Random) -> Place:
+    """As `lasting`, but action 0 is left until it is the only one."""
+    names = [name for name in place.moves if name != 0] or [0]
+    while True:
+        after = place.after(names.pop(rng.randrange(len(names))))
+        if after.moves or not names:
+            return after
+
+
 def careful(place: Place, rng: Random) -> Place:
     """As `lasting`; and among few actions it lets no reply end the game, if that can be helped."""
     if len(place.moves) <= LOOKS_A_MOVE:
