@@ -1,11 +1,17 @@
 """What a search hands back."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from mctscheck_spec.game import InputError
+
 Own = TypeVar("Own")
-Statistics = tuple[Any, float, float | None] | tuple[Any, float, float | None, float | None]
+Statistics = (
+    tuple[float, float | None]
+    | tuple[Any, float, float | None]
+    | tuple[Any, float, float | None, float | None]
+)
 
 
 @dataclass(slots=True)
@@ -43,28 +49,43 @@ class Result:
 def export_tree(
     root: Own,
     stats: Callable[[Own], Statistics],
-    children: Callable[[Own], Iterable[Own]],
+    children: Callable[[Own], Iterable[Own] | Mapping[Any, Own]],
 ) -> Node:
     """Copy an engine's own nodes without recursion. Shared nodes stay shared.
 
     `stats(node)` gives (action, n, w) or (action, n, w, proven), and `children(node)` the node's
-    children.
+    children. For nodes that do not know their action, `stats` gives (n, w), and `children` a dict
+    from action to child.
     """
+    keyed = len(stats(root)) == 2
 
     def copy(own: Own) -> Node:
-        action, n, w, *proven = stats(own)
-        return Node(action, n, w, None, *proven)
+        given: list[Any] = [None] * keyed
+        action, n, w, *proven = given + list(stats(own))
+        return Node(action, n, w, [], *proven)
+
+    def listed(parent: Own) -> Iterable[tuple[Any, Any]]:
+        below = children(parent)
+        if not keyed:
+            return ((None, child) for child in below)
+        if not isinstance(below, Mapping):
+            raise InputError(
+                "export_tree: stats must give (action, n, w), unless children gives a dict from "
+                "action to child"
+            )
+        return below.items()
 
     # Originals are kept beside their copies: a freed wrapper's id could be used again.
     copies = {id(root): (root, copy(root))}
     pending = [root]
     while pending:
         parent = pending.pop()
-        below = []
-        for child in children(parent):
+        below: Any = copies[id(parent)][1].children
+        for action, child in listed(parent):
             if id(child) not in copies:
                 copies[id(child)] = (child, copy(child))
                 pending.append(child)
-            below.append(copies[id(child)][1])
-        copies[id(parent)][1].children = below
+            made = copies[id(child)][1]
+            # Each parent reaches a shared node by an action of its own.
+            below.append(Node(action, made.n, made.w, made.children) if keyed else made)
     return copies[id(root)][1]

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from mctscheck.adapters.arrays import as_arrays as as_arrays
     from mctscheck.adapters.board import Board as Board
     from mctscheck.adapters.environment import Environment as Environment
+    from mctscheck.adapters.recording import recording as recording
     from mctscheck.declarations import adapter as adapter
     from mctscheck.library import check as check
     from mctscheck.pytest_rules import parametrize_with_rules as parametrize_with_rules
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from mctscheck_spec.game import Game as Game
     from mctscheck_spec.game import InputError as InputError
     from mctscheck_spec.games import load_game as load_game
+    from mctscheck_spec.own_game import OwnGame as OwnGame
     from mctscheck_spec.results import Node as Node
     from mctscheck_spec.results import Result as Result
     from mctscheck_spec.results import export_tree as export_tree
@@ -30,6 +32,7 @@ _HOMES = {
     "Game": "mctscheck_spec.game",
     "InputError": "mctscheck_spec.game",
     "Node": "mctscheck_spec.results",
+    "OwnGame": "mctscheck_spec.own_game",
     "Result": "mctscheck_spec.results",
     "adapter": "mctscheck.declarations",
     "as_arrays": "mctscheck.adapters.arrays",
@@ -37,6 +40,7 @@ _HOMES = {
     "export_tree": "mctscheck_spec.results",
     "load_game": "mctscheck_spec.games",
     "parametrize_with_rules": "mctscheck.pytest_rules",
+    "recording": "mctscheck.adapters.recording",
     "search": "mctscheck_engine",
     "solve": "mctscheck_oracle",
     "solve_all": "mctscheck_oracle",

@@ -1,0 +1,22 @@
+"""Getting hold of a root that an engine keeps in a local variable."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+from unittest.mock import patch
+
+Made = TypeVar("Made")
+
+
+@contextmanager
+def recording(kind: type[Made]) -> Iterator[list[Made]]:
+    """Lists the instances of `kind` that are made inside the block, in order."""
+    made: list[Made] = []
+    construct = kind.__init__
+
+    def noting(self: Made, *arguments: Any, **keywords: Any) -> None:
+        made.append(self)
+        construct(self, *arguments, **keywords)
+
+    with patch.object(kind, "__init__", noting):
+        yield made
