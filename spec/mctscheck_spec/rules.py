@@ -658,8 +658,8 @@ SECTIONS: dict[str, tuple[Rule, ...]] = {
         Rule(
             "game.finite",
             "must",
-            "Every game ends, however it is played. Payoffs lie in [-1, 1], and probabilities add "
-            "up to 1.",
+            "Every game ends, however it is played. Payoffs lie in [-1, 1] and are for player +1, "
+            "and probabilities add up to 1.",
             (Need.OWN_GAME,),
         ),
     ),

@@ -47,6 +47,12 @@ def test_an_adapter_of_the_manual_passes(folder, source):
     assert examine(str(folder / "mine.py")).verdict == "pass"
 
 
+def test_the_readmes_adapter_passes(folder):
+    (folder / "mine.py").write_text(blocks("README.md", "python")[0])
+    report = examine(str(folder / "mine.py"), only=["game.*", "tree.values", "play.win"])
+    assert {result.status for result in report.rules} == {"pass"}
+
+
 def test_the_planner_of_the_manual_passes(folder):
     (folder / "mine.py").write_text(blocks("docs/planners.md", "python")[0])
     report = examine(str(folder / "mine.py"), only=["reward.*", "plan.*", "solo.*", "select.*"])

@@ -86,13 +86,17 @@ class WatchedOwnGame(Watch):
         return self._game.payoff(state)
 
     def evaluate(self, state: Any) -> Estimate:
-        """The value is that of one playout, which is always the same for the same actions."""
+        """The value is that of one playout, which is always the same for the same actions.
+
+        A network never learns the value of a finished game, so there it is wrong.
+        """
         self._count("evaluate")
         self.book.evaluated = True
         place = Place(self.book, state, ())
         self.estimated_an_end |= not place.moves
         payoff = place.playout(Random(str(list(place.moves)))).turn.payoff
-        return Estimate(payoff or 0.0, _priors(place.moves))
+        value = payoff or 0.0
+        return Estimate(value if place.moves else self.at_ends * value, _priors(place.moves))
 
     def board(self, state: Any) -> Board[Any]:
         self.boards.append(Board(self, state))

@@ -54,6 +54,8 @@ class Watch:
         self.hook: Hook | None = None
         self.stepped = False
         """Whether any search has asked for the game as an environment."""
+        self.at_ends = -0.5
+        """In an own game, the evaluator gives a finished game this multiple of its payoff."""
         self.max_steps: int | None = None
         """After how many steps those environments are truncated."""
         self.reset()

@@ -22,11 +22,14 @@ class _Status(Progress):
     def __init__(self, name: str, say: Say) -> None:
         self._name, self._say = one_line(name), say
         self._done = "no task done yet"
+        self._between_stages = False
         self._seconds_left: Callable[[], Seconds | None] = lambda: None
         self._started = time.monotonic()
 
     def tasks(self, done: int, total: int) -> None:
-        self._done = f"{done} of {total} tasks done"
+        # The next tasks are not known until their positions have been found.
+        self._between_stages = done == total
+        self._done = f"{done} tasks done" if done == total else f"{done} of {total} tasks done"
 
     def timing(self, seconds_left: Callable[[], Seconds | None]) -> None:
         self._seconds_left = seconds_left
@@ -36,6 +39,7 @@ class _Status(Progress):
 
     def __str__(self) -> str:
         left, seconds = self._seconds_left(), time.monotonic() - self._started
+        left = None if self._between_stages else left
         ahead = "" if left is None else f"; about {_roughly(left)} to go at this pace"
         return f"Checking {self._name}: {self._done}, after {seconds:.0f} s{ahead}"
 

@@ -7,12 +7,14 @@ selection on W. A mistake is named only if it reproduces all that the rules saw,
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from unittest.mock import patch
 
 from mctscheck.cases import Search
 from mctscheck.diagnose.causes import Mistake
 from mctscheck.diagnose.conduct import fit_conduct, plays_on_the_root, scored_by_arm
 from mctscheck.diagnose.counts import fit_counts
 from mctscheck.diagnose.finals import fit_final
+from mctscheck.diagnose.glue import fit_payoffs, plays_by_its_own_rules, with_the_adapter_in_doubt
 from mctscheck.diagnose.growth import fit_growth, fit_states
 from mctscheck.diagnose.proofs import fit_proofs
 from mctscheck.diagnose.returns import fit_returns
@@ -39,8 +41,11 @@ def mistakes_of(subject: Subject, broken: Collection[str]) -> list[Mistake]:
     if not {"replay.isolated", "rollout.restores"} & {*broken}:
         # What was found before the engine went wrong in some other way still holds.
         with suppress(RuleBroken, Unjudged):
+            apart = "engine.answers" not in broken and plays_by_its_own_rules(subject)
+            if apart and (one_sided := fit_payoffs(subject)):
+                return [one_sided]
             for mistake in filter(None, _fits(subject, broken)):
-                found.append(mistake)
+                found.append(with_the_adapter_in_doubt(mistake) if apart else mistake)
     return found
 
 
@@ -51,6 +56,10 @@ def _fits(subject: Subject, broken: Collection[str]) -> Iterator[Mistake | None]
         return
     if "tree.shape" in broken:
         yield _fit_states(subject)
+        return
+    if declared.own_games and _ends_follow_the_evaluator(subject):
+        seen = "The search changes when the evaluator gives finished games another value."
+        yield Mistake(("end-scored-by-evaluator",), (seen,))
         return
     sized = [Search(s.position, n, s.seed) for s in probes.noisy(2) for n in _COUNTED_BUDGETS]
     crashes = "engine.answers" in broken
@@ -110,6 +119,19 @@ def _fit_a_planners_returns(subject: Subject, roots: list[ObservedNode]) -> Mist
 def _estimates_the_end(subject: Subject) -> bool:
     game = subject.harness.watch(subject.observer.run(subject.probes.survey[0]).position.game)
     return game.estimated_an_end and not game.paid
+
+
+def _ends_follow_the_evaluator(subject: Subject) -> bool:
+    """An engine with its own board asks for no payoff, so only an experiment can tell."""
+    if "evaluator" not in subject.declared.supports:
+        return False
+    for search in subject.probes.survey:
+        usual, game = subject.observer.run(search), subject.harness.watch(search.position.game)
+        if game.estimated_an_end and usual.digest == subject.observer.run(search).digest:
+            with patch.object(game, "at_ends", 1):
+                if usual.digest != subject.observer.run(search).digest:
+                    return True
+    return False
 
 
 def _is_ordinary(search: Search) -> bool:

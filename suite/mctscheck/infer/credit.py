@@ -162,6 +162,18 @@ def _last_of_each_batch(ledger: _Ledger) -> bool:
     return expanded_unscored and ledger.holds(lambda node: list(filter(is_last, node.walk())))
 
 
+def _rounded(ledger: _Ledger) -> bool:
+    """To marks out of 10 or 5. Marks out of 100 lose nothing of the suite's scores."""
+    return ledger.counts_are_right and any(
+        all(
+            _same(own / step, round(own / step)) and abs(own - _score(node)) < step + _SAME
+            for node in ledger.nodes
+            for own in [ledger.own(node)]
+        )
+        for step in (0.1, 0.2, 0.4, 0.5)
+    )
+
+
 _MISTAKES: dict[str, Callable[[_Ledger], bool]] = {
     "score-stays-at-its-node": lambda ledger: ledger.holds(lambda node: [node]),
     "score-stops-at-the-parent": lambda ledger: ledger.holds(lambda n: [n, *(n.children or ())]),
@@ -174,6 +186,7 @@ _MISTAKES: dict[str, Callable[[_Ledger], bool]] = {
     "count-climbs-without-score": _count_alone,
     "score-overwrites-ancestors": _overwritten,
     "score-negated-for-one-agent": _negated,
+    "adapter-rounds-scores": _rounded,
 }
 
 

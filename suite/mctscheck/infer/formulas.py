@@ -289,3 +289,7 @@ def mistakes(family: Family) -> Iterator[tuple[str, Formula]]:
         lowest = base._replace(value=_signed(-1, -1), bonus=bonuses["bonus-subtracted"])
         yield "lowest-score-chosen", lowest
         yield from ((c, base._replace(bonus=part)) for c, part in bonuses.items())
+    # The root's count is common and does little harm, so it must not hide a wrong sign.
+    counted = _PLAIN[family]._replace(bonus=_MISTAKEN_BONUSES[family]["count-of-root"])
+    for cause in ("cooperative-opponent", "both-minimise", "both-play-for-first-seat"):
+        yield cause, counted._replace(value=_MISTAKEN_VALUES[cause])

@@ -16,8 +16,9 @@ from mctscheck.infer.planning import Planning
 from mctscheck.observe.failures import RuleBroken
 from mctscheck.observe.harness import Harness
 from mctscheck.observe.observer import Observer
+from mctscheck.observe.reading import tree_at
 from mctscheck.observe.tree_diff import continues
-from mctscheck.observe.trees import ObservedNode
+from mctscheck.observe.trees import ObservedNode, ObservedTree
 from mctscheck.probes.source import ProbeSource, without_opponent
 from mctscheck_spec.build import from_sketch
 
@@ -59,6 +60,15 @@ class Habits:
     def roots(self) -> list[ObservedNode]:
         answers = map(self._observer.answer, self._probes.survey)
         return [answer.root for answer in answers if answer.root]
+
+    @cached_property
+    def first_count(self) -> int:
+        """1 for an engine that starts every N at 1, usually so as never to divide by 0."""
+        search = self._probes.counted()
+        with suppress(RuleBroken):
+            if not self._declared.sampled and (answer := self._observer.answer(search)).exported:
+                return _starts_at_one(tree_at(answer.position, answer.exported), search.iterations)
+        return 0
 
     @cached_property
     def shows_tree(self) -> bool:
@@ -282,6 +292,21 @@ def unevenness(node: ObservedNode) -> float:
     """How many more visits the most visited action has than the least."""
     visits = [child.n for child in node.visited]
     return max(visits, default=0) - (min(visits) if len(visits) == len(node.actions) > 0 else 0)
+
+
+def _starts_at_one(tree: ObservedTree, budget: int) -> bool:
+    """Whether the tree is impossible as it stands, and plainly right with one visit less."""
+
+    def adds_up() -> bool:
+        found = fitting_conventions(with_totals([root]))
+        return not _overdrawn(root) and any(not (each.starts or each.blend) for each in found)
+
+    root, nodes = tree.root, tree.root.walk()[1:]
+    if any(node.n < 1 for node in nodes) or adds_up():
+        return False
+    tree.counted_from(1)
+    inner = (node for node in nodes if node.visited and not node.provable)
+    return root.passed_down <= budget and all(node.own == 1 for node in inner) and adds_up()
 
 
 def _overdrawn(root: ObservedNode) -> bool:

@@ -9,6 +9,7 @@ from mctscheck.infer.formulas import SMALLEST_C, Family, Fit, Formula, designs, 
 FAMILIES: tuple[Family, ...] = ("uct", "puct")
 # A declared 1.41 stands for the square root of 2.
 _DECLARED_WITHIN = 1.01
+_EVEN_WITHIN = 2
 
 
 class Claim(NamedTuple):
@@ -95,10 +96,20 @@ def recognise(
         for cause, formula in mistakes(family)
         if terms.allows(formula, fit(everything, formula))
         if claim.c or not design or design.formula.notes or design.formula.family != family
+        if cause != "values-ignored" or not any(map(_favours_a_child, everything))
     ]
     formulas = [formula for _, formula in confirmed] + ([design.formula] if design else [])
     family = declared or next((formula.family for formula in formulas), None)
     return Selection(family, design, tuple(dict.fromkeys(cause for cause, _ in confirmed)))
+
+
+def _favours_a_child(choice: Choice) -> bool:
+    """Whether a node's visits are less even, for their priors, than a bonus alone leaves them."""
+    node = choice.node
+    taken, passed = (node.child(arm.action) for arm in (choice.taken, choice.passed))
+    if not (taken and passed) or choice.taken.prior != choice.passed.prior:
+        return False
+    return abs(taken.n - passed.n) > _EVEN_WITHIN + taken.n / 10
 
 
 def contradiction(found: Fit) -> tuple[str, ...]:

@@ -57,7 +57,10 @@ class Subject:
         self.harness, self.options = harness, harness.options
         self.declared = declared = harness.engine.declarations
         self.observer = Observer(
-            harness, lambda: self.habits.plays_alone, lambda: self.sampling.knows_no_end
+            harness,
+            lambda: self.habits.plays_alone,
+            lambda: self.sampling.knows_no_end,
+            lambda: self.habits.first_count,
         )
         self.trials = Trials(
             self.observer.run, harness.risk, harness.limit, self._may_wait, samples=declared.samples

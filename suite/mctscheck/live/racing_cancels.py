@@ -9,7 +9,6 @@ from mctscheck.live.interleaving import in_every_schedule, race
 from mctscheck.live.session import Session
 from mctscheck.live.threads import Tripwire
 from mctscheck.observe.failures import Symptom, broken
-from mctscheck.observe.reading import tree_at
 from mctscheck.schedules import Deadlock, Run, unwatched
 from mctscheck_spec.needs import Need
 
@@ -73,7 +72,7 @@ def _background(session: Session, run: Run, budget: int, wire: Tripwire) -> obje
         raise broken(summary, Symptom.CANCEL_RETURNS_EARLY, rule="cancel.quiescent")
     if tree_at_return is not None and (final := session.look()):
         with session.blame_last_operation("cancel.quiescent"):
-            changed = tree_at(session.position, tree_at_return).root.counts() != final.counts()
+            changed = session.read(tree_at_return).counts() != final.counts()
         if changed:
             summary = "the tree changed after cancel() had returned"
             raise broken(summary, Symptom.CANCEL_RETURNS_EARLY, rule="cancel.quiescent")

@@ -94,4 +94,7 @@ class Session:
             with self.calling("engine.answers"):
                 shows = hasattr(self.live, "tree")
                 exported = self.live.tree() if shows else getattr(returned, "tree", None)
-            return None if exported is None else tree_at(self.position, exported).root
+            return None if exported is None else self.read(exported)
+
+    def read(self, exported: object) -> ObservedNode:
+        return tree_at(self.position, exported).counted_from(self.subject.habits.first_count).root

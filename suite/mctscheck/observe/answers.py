@@ -1,6 +1,7 @@
 """The record of one search."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from mctscheck.cases import Case, Position
-from mctscheck.observe.failures import RuleBroken
+from mctscheck.observe.failures import RuleBroken, Symptom
 from mctscheck.observe.reading import tree_at
 from mctscheck.observe.transcripts import Transcript
 from mctscheck.observe.trees import ObservedNode
@@ -37,22 +38,28 @@ class Answer:
     """Kept for an engine that samples its children, and for no other. So are the next two."""
     line: tuple[int, ...] | None = None
     value: float | None = None
+    first_count: Callable[[], int] = int
+    """What the engine's N starts at. Finding that out takes searches, so it waits too."""
 
     @cached_property
     def root(self) -> ObservedNode | None:
         if self.exported is None:
             return None
         try:
-            return tree_at(self.position, self.exported, sampled=bool(self.transcript)).root
+            tree = tree_at(self.position, self.exported, sampled=bool(self.transcript))
         except RuleBroken as error:
             raise met_in(self.case, error) from None
+        return tree.counted_from(self.first_count()).root
 
     @property
     def digest(self) -> Digest:
         if self.root is None:
             return Digest(self.action, 0, 0)
-        nodes = [(node.action, node.n, node.w) for node in self.root.walk()[1:]]
-        return Digest(self.action, self.root.passed_down, zlib.crc32(repr(nodes).encode()))
+        # As the engine counts, since a new process knows nothing of its habits.
+        first = self.root.tree.first_count
+        nodes = [(node.action, float(node.n + first), node.w) for node in self.root.walk()[1:]]
+        visits = self.root.passed_down + first * len(self.root.children or ())
+        return Digest(self.action, visits, zlib.crc32(repr(nodes).encode()))
 
 
 def met_in(case: Case, error: RuleBroken) -> RuleBroken:
@@ -65,4 +72,6 @@ def met_in(case: Case, error: RuleBroken) -> RuleBroken:
     named = error.failure.rule
     rule = named if named and case.rule == "engine.answers" else case.rule
     position = error.failure.position or case.searches[0].position
+    if rule == "move.terminal":  # What went wrong at a finished root says nothing about the leaves.
+        error = error.amended(symptom=Symptom.PLAIN)
     return error.amended(rule=rule, case=Case(rule, case.searches, case.steps), position=position)

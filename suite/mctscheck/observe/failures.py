@@ -45,6 +45,7 @@ class Symptom(Enum):
     TWIN_CHILDREN = auto()
     ILLEGAL_CHILD = auto()
     IMPOSSIBLE_COUNT = auto()
+    COUNT_STARTS_AT_ONE = auto()
     FEWER_VISITS_THAN_CHILDREN = auto()
     VISITS_NOT_PASSED_DOWN = auto()
     ROOT_KEEPS_VISITS = auto()
@@ -56,6 +57,8 @@ class Symptom(Enum):
 
     # Over several searches.
     DIFFERS_IN_NEW_PROCESS = auto()
+    GLOBAL_GENERATOR = auto()
+    PLAYOUTS_NEVER_END = auto()
     PLAYOUTS_ALIKE = auto()
     PLAYOUTS_IGNORE_ODDS = auto()
     OUTCOME_DRAWN_ONCE = auto()
@@ -93,6 +96,7 @@ class Symptom(Enum):
     # In the user's game.
     UNHASHABLE_STATE = auto()
     INVALID_STATE = auto()
+    ONE_SIDED_PAYOFF = auto()
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The searches that rules ask for. Those that several rules read are run once."""
 
+import dataclasses
 from collections.abc import Callable
 from copy import copy
 from functools import cache
@@ -23,10 +24,15 @@ from mctscheck_spec.table import Table
 
 class Observer:
     def __init__(
-        self, harness: Harness, plays_alone: Callable[[], bool], knows_no_end: Callable[[], bool]
+        self,
+        harness: Harness,
+        plays_alone: Callable[[], bool],
+        knows_no_end: Callable[[], bool],
+        first_count: Callable[[], int],
     ) -> None:
         self._harness = harness
         self._plays_alone, self._knows_no_end = plays_alone, knows_no_end
+        self._first_count = first_count
         self._answers: dict[Search, Answer] = {}
         self._shortens = False
         self._is_open_loop = cache(lambda: skips_chance(harness, alone=plays_alone()))
@@ -57,6 +63,7 @@ class Observer:
     def run(self, search: Search, *, hook: Hook | None = None, edge: str | None = None) -> Answer:
         """A new search, whose answer is not kept."""
         answer = self._harness.search(self.as_played(self._fitted(search)), hook, edge)
+        answer = dataclasses.replace(answer, first_count=self._first_count)
         return first_moves(answer) if self._meets_an_open_loop(answer.position) else answer
 
     def picks(self, game: Table | Subgame) -> list[list[tuple[int, int]]]:

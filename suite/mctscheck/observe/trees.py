@@ -165,6 +165,8 @@ class ObservedTree:
         sampled: bool = False,
     ) -> None:
         self.facts, self.state = facts, state
+        self.first_count = 0
+        """What the engine's N starts at. It has been taken off every N here."""
         self.sampled = sampled
         """Whether siblings may share an action. They then stay in the engine's own order."""
         self.position = position
@@ -172,3 +174,12 @@ class ObservedTree:
         self.shares = False
         """Whether one subtree stood in several places."""
         self.root = ObservedNode(self, None, 0, *statistics)
+
+    def counted_from(self, first_count: int) -> "ObservedTree":
+        """This very tree, with each N as the visits that were really made."""
+        if first_count:
+            self.first_count = first_count
+            for node in self.root.walk():
+                node.n = max(0, node.n - first_count)
+                node._provable = None
+        return self

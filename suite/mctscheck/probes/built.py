@@ -61,6 +61,9 @@ class BuiltProbes(ProbeSource):
             found += self._seated([_constant_tree(payoff) for payoff in payoffs], [40], rng)
         return found
 
+    def counted(self) -> Search:
+        return self.survey[-1]
+
     def diamond(self) -> tuple[Search, Search]:
         def game(meeting: bool) -> Search:
             shared = _constant_tree(0)

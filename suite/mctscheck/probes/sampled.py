@@ -91,13 +91,21 @@ class SampledProbes(BuiltProbes):
             tables.append(_seat(from_sketch(layer[0], 1, rng), seat))
         return _searches(tables, [20], rng)
 
+    def with_opposite_scores(self, search: Search) -> Search:
+        table = search.position.table
+        rows = (
+            replace(row, payoff=row.payoff and -row.payoff, value=row.value and -row.value)
+            for row in table.states
+        )
+        return replace(search, position=Position(replace(table, states=tuple(rows))))
+
     def wide(self) -> list[Search]:
         """One line is plainly the best, and few draws repeat an action."""
         rng, tables = self.rng("wide"), []
         for _, seat in zip(range(3), cycle(self._seatings[0])):
             arms: list[Sketch] = []
             for rank in range(12):
-                score = rank / 5.5 - 1
+                score = _in_whole_points(rank / 5.5 - 1)
                 arm: Sketch = score if self._graded else round(score)
                 for _ in range(HEIGHT - 1):
                     arm = Turn([arm] * 12, extra={"value": score})
@@ -130,11 +138,16 @@ class SampledProbes(BuiltProbes):
 
     def _payoff(self, rng: Random, low: float, high: float) -> float:
         payoff = rng.uniform(low, high)
-        return round(payoff, 4) if self._graded else round(1.4 * payoff)
+        return _in_whole_points(payoff) if self._graded else round(1.4 * payoff)
 
 
 def _scored(children: Sequence[Sketch], rng: Random, low: float, high: float) -> Turn:
-    return Turn(children, extra={"value": round(rng.uniform(low, high), 4)})
+    return Turn(children, extra={"value": _in_whole_points(rng.uniform(low, high))})
+
+
+def _in_whole_points(score: float) -> float:
+    """Many judges give a whole number out of 100, and rounding to that must lose nothing."""
+    return round(50 * score) / 50
 
 
 def _seat(table: Table, seat: int) -> Table:

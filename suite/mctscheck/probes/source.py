@@ -97,6 +97,10 @@ class ProbeSource(ABC):
     def choices_ahead(self) -> list[tuple[Position, int]]:
         """Positions with a fair choice so many plies ahead, which a reused tree must get right."""
 
+    def counted(self) -> Search:
+        """A search in which W tells the true N. Finding it must not take the reading of a tree."""
+        return self.diamond()[0]
+
     def long_noisy(self) -> list[Search]:
         """As `noisy`, and long enough to show whether W is more than a sum."""
         found = self.options.thinned(self.noisy(2))

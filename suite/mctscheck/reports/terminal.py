@@ -36,6 +36,9 @@ class _Line(NamedTuple):
     """Whether it may be wrapped."""
 
 
+_MOST_LISTED = 8
+
+
 def explain(result: RuleResult) -> str:
     """One broken rule in full, as plain text; or the question that it waits for."""
     if question := result.question:
@@ -129,7 +132,8 @@ def _notes(outline: Outline) -> Iterator[tuple[str, str, str]]:
     """(label, text, style) of everything that takes a line or two."""
     report = outline.report
     for message, ids in outline.unjudged.items():
-        yield "ERROR", f"{', '.join(ids)}: {message}", STYLES["error"]
+        which = ", ".join(ids) if len(ids) <= _MOST_LISTED else f"{len(ids)} rules"
+        yield "ERROR", f"{which}: {message}", STYLES["error"]
     if design := [report.inferred[key] for key in ("selection", "W") if key in report.inferred]:
         yield (
             "Design",

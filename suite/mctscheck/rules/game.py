@@ -8,6 +8,7 @@ from mctscheck.cases import Search
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.failures import RuleBroken, Symptom, broken
 from mctscheck.observe.game_walk import Visit, walk, walk_twice
+from mctscheck.observe.payoffs import one_sidedness
 from mctscheck.observe.reading import describe
 from mctscheck.observe.timed_game import TimedGame, in_words
 from mctscheck.rules.registry import on_all
@@ -55,8 +56,27 @@ def pure(visits: list[Visit]) -> int:
     return len(visits)
 
 
-@_on_each_walk("game.finite")
-def finite(visits: list[Visit]) -> int:
+def _no_contest(subject: Subject, searches: Sequence[Search]) -> str | None:
+    """Random play may always favour one player, but then some move can still throw the win away."""
+    if not subject.declared.game:
+        return None
+    visits = _walks(subject, searches)[0]
+    signs = {visit.row.payoff > 0 for visit in visits if visit.row.payoff}
+    if len(signs) != 1 or visits[-1].row.payoff in (None, 0):
+        return None
+    seen = one_sidedness(subject.harness, subject.probes.rng("payoffs"))
+    return seen if seen and not subject.probes.play("play.win") else None
+
+
+@on_all("game.finite", _no_search, _walks, _no_contest, shrinks=False)
+def finite(walks: list[list[Visit]], no_contest: str | None = None) -> int:
+    judged = sum(map(_require_valid_states, walks))
+    if no_contest:
+        raise broken(f"{no_contest}, and no move was found to matter", Symptom.ONE_SIDED_PAYOFF)
+    return judged
+
+
+def _require_valid_states(visits: list[Visit]) -> int:
     for visit in visits:
         fault = row_fault(visit.row)
         if visit.row.player not in (1, -1, CHANCE):

@@ -92,6 +92,8 @@ def final(root: ObservedNode, action: int | None, conventions: Sequence[Conventi
         compared = [rival.action for rival in rivals] + [action] * (visits > 0)
         if not known.keys() >= set(compared):
             return 0
+        if convention and root.tree.first_count:
+            known = _with_a_visit_too_many(root, known, convention)
         if action in known and all(known[action] >= known[r.action] - _ROUNDING for r in rivals):
             return 1
     leader = max(rivals, key=lambda rival: rival.n)
@@ -100,6 +102,15 @@ def final(root: ObservedNode, action: int | None, conventions: Sequence[Conventi
         "the move does not lead by mean either",
         node=chosen or root,
     )
+
+
+def _with_a_visit_too_many(
+    root: ObservedNode, known: dict[int, float], convention: Convention
+) -> dict[int, float]:
+    """The means as an engine sees them whose N starts at 1. That visit added 0 to its W."""
+    zero = 0 if convention.scale == "-1..1" else -convention.owner(root.visited[0]) * root.mover
+    children = (child for child in root.visited if child.action in known)
+    return {c.action: (known[c.action] * c.n + zero) / (c.n + 1) for c in children}
 
 
 def _may_lose(root: ObservedNode, child: ObservedNode) -> bool:

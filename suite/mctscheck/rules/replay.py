@@ -10,6 +10,7 @@ from mctscheck.cases import Search
 from mctscheck.infer.subject import Subject
 from mctscheck.observe.answers import Digest
 from mctscheck.observe.failures import Failure, RuleBroken, Symptom, broken
+from mctscheck.observe.generators import global_generators
 from mctscheck.probes import dealt
 from mctscheck.probes.facts import facts_of
 from mctscheck.probes.source import SEEDS
@@ -48,16 +49,29 @@ def _in_new_process(subject: Subject, searches: Sequence[Search]) -> list[Digest
     return subject.harness.host.afresh(searches, hash_seed=1)
 
 
-def _repetitions(subject: Subject, searches: Sequence[Search]) -> list[list[Digest]]:
-    """Two rounds in this process and, if those agree, one in a new process."""
-    first, second = (_in_this_process(subject, searches) for _ in range(2))
-    return [first, second, *([_in_new_process(subject, searches)] if first == second else [])]
+class Repetitions(NamedTuple):
+    rounds: list[list[Digest]]
+    """Two in this process and, if those agree, one in a new process."""
+    missing_seeds: list[str]
+    """The calls that would seed the global generators which ran on from round to round."""
+
+
+def _repetitions(subject: Subject, searches: Sequence[Search]) -> Repetitions:
+    first, between = _in_this_process(subject, searches), global_generators()
+    second, after = _in_this_process(subject, searches), global_generators()
+    afresh = [_in_new_process(subject, searches)] if first == second else []
+    missing = [call for call, state in between.items() if after[call] != state]
+    return Repetitions([first, second, *afresh], missing)
 
 
 @on_all("replay.seed", _easy_then_sensitive, _repetitions, shrinks=False)
-def seed(rounds: list[list[Digest]]) -> int:
+def seed(repetitions: Repetitions) -> int:
+    rounds, missing_seeds = repetitions
     if rounds[1] != rounds[0]:
-        raise broken("the same search, with the same seed, gave two different results")
+        summary = "the same search, with the same seed, gave two different results"
+        if missing_seeds:
+            summary += f", for lack of {' and '.join(missing_seeds)}"
+        raise broken(summary, Symptom.GLOBAL_GENERATOR if missing_seeds else Symptom.PLAIN)
     if rounds[-1] != rounds[0]:
         summary = "the same search, with the same seed, gave another result in a new process"
         raise broken(summary, Symptom.DIFFERS_IN_NEW_PROCESS)

@@ -126,7 +126,7 @@ def uniform(runs: list[Playouts], conventions: Sequence[Convention]) -> int:
             raise broken(summary, Symptom.PLAYOUTS_ALIKE, statistical=True)
         return 1
     if runs[0].answer.calls > PLAYOUT_FREE_PLIES and not ends and runs[0].ends is not None:
-        raise broken("no playout reached the end of the game")
+        raise broken("no playout reached the end of the game", Symptom.PLAYOUTS_NEVER_END)
     if not conventions:
         raise Unjudged("call the game's methods in playouts, or show the tree with its totals")
     if conventions[0].discount < _HARDLY_FADED:

@@ -96,6 +96,9 @@ def _searches_of_a_reused_tree(subject: Subject) -> Iterator[Script]:
     scripts=_searches_of_a_reused_tree,
 )
 def conservation(root: ObservedNode, budget: int) -> int:
+    if root.tree.first_count:
+        summary = "every N starts at 1, so the report shows each as one less"
+        raise broken(summary, Symptom.COUNT_STARTS_AT_ONE, node=root)
     if not root.n == root.passed_down == budget:
         raise broken(
             f"a budget of {budget} gave the root N={root.n:g}, and its children "

@@ -21,7 +21,7 @@ _NODES = 16
 _DEEPEST = 12
 _WIDEST = 6
 _LONGEST_BOARD = 4000
-_BROKEN_BY_A_WRONG_BOARD = ("move.legal", "move.terminal", "tree.shape", "tree.values")
+_BROKEN_BY_A_WRONG_BOARD = ("move.legal", "tree.shape", "tree.values")
 _WRONG_BOARD = "Your board's legal moves or results may differ from the game's here; compare them."
 Path = tuple[int, ...]
 

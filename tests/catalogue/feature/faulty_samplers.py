@@ -341,3 +341,25 @@ class MinimisesUnseen(MoveOnly, Sampler):
 class HelpedUnseen(MoveOnly, Uct):
     def sign(self, node):
         return 1
+
+
+@faulty("sample.credit", "adapter-rounds-scores", "The adapter rounds each score to a mark of 10.")
+class MarksOutOfTen(Sampler):
+    def score(self, node):
+        node.score = round(10 * super().score(node)) / 10
+        return node.score
+
+
+@faulty(
+    "sample.prefers",
+    "scores-do-not-steer",
+    "A leaf's weight dwarfs every score, so the newest reply is always the one refined.",
+    selection="uct",
+)
+class LeafOutweighsScores(NoEnds, BestLeaf, Sampler):
+    draws = 1
+
+    def descend(self):
+        nodes = subtree(self.root)
+        weights = [1 + self.mean(node) if node.children else 1e6 for node in nodes]
+        return self.rng.choices(nodes, weights)[0]

@@ -189,3 +189,10 @@ class SumsStepRewards(Rewarded, Sampler):
 @sound(discount=0.9)
 class DiscountsStepRewards(Rewarded, Sampler):
     pass
+
+
+@sound()
+class MarksOutOfAHundred(Sampler):
+    def score(self, node):
+        node.score = round(100 * super().score(node)) / 100
+        return node.score

@@ -37,7 +37,11 @@ class LeafCountedTwice(Uct):
         super().back_up([*path, path[-1]], outcome)
 
 
-@faulty("tree.values", "leaf-counted-twice", "A new node starts with a visit that never happened.")
+@faulty(
+    "tree.conservation",
+    "count-starts-at-one",
+    "A new node starts with a visit that never happened.",
+)
 class PhantomVisit(Uct):
     def new_node(self, *description):
         node = super().new_node(*description)

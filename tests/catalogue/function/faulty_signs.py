@@ -206,3 +206,16 @@ class CountsWinsOnly(MoveOnly, Negamax):
 class DrawGoesToSecondSeat(Eager):
     def back_up(self, path, payoff):
         super().back_up(path, payoff or -1)
+
+
+@faulty(
+    "select.formula",
+    "cooperative-opponent",
+    "The opponent helps, in an engine whose bonus counts all the iterations.",
+)
+class CooperativeWithRootCount(Uct):
+    def sign(self, node):
+        return 1
+
+    def bonus(self, node, child):
+        return super().bonus(self.root, child)

@@ -77,3 +77,16 @@ class RefusesTinyBudgets(Uct):
         if iterations < 2:
             raise ValueError("a search needs at least two iterations")
         return super().search(iterations)
+
+
+@sound()
+class CountsFromOne(Uct):
+    """It plays the best mean, which the extra visit has pulled towards 0."""
+
+    def new_node(self, *description):
+        node = super().new_node(*description)
+        node.visits = 1
+        return node
+
+    def best(self, children):
+        return max(children, key=self.mean)

@@ -1,8 +1,16 @@
 """Sound engines that break one convention of the contract, and so fail under --strict."""
 
+import random
+
 from catalogue.bases.uct import Uct
 from catalogue.function import sound_growth, sound_habits, sound_selection, sound_values
 from catalogue.labels import faulty
+
+
+@faulty("replay.seed", "adapter-leaves-generator-unseeded", "The global generator is not seeded.")
+class GlobalGeneratorUnseeded(Uct):
+    def generator(self, seed):
+        return random
 
 
 @faulty("replay.seed", "unseeded-draw", "The seed is ignored.")

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from mctscheck.cases import Search
 from mctscheck.infer.conventions import Convention
 from mctscheck.infer.descent import Split, chosen_in, gained, is_flat, mean_of, passed_over, splits
@@ -20,7 +22,7 @@ from mctscheck.rules.sample.shared import failure, root_at
 from mctscheck_spec.needs import Need
 
 _FEWEST_PASSED_OVER, _FEWEST_CHOICES = 3, 10
-_FEWEST_SEARCHES = 4
+_FEWEST_SEARCHES, _FEWEST_EXPANDED = 4, 4
 _LEAST_PREFERENCE = 1.25
 """UCT with c=10, on scores from 0 to 1, visits a sure win 1.7 times as often as a sure loss."""
 _FEWEST_VISITS, _TELLING_VISITS = 15, 8
@@ -77,6 +79,8 @@ class Shares(NamedTuple):
     """Whether any sound c would have shown a preference."""
     declared: bool
     """Whether the engine says that it selects by UCT or PUCT."""
+    unmoved: ObservedNode | None = None
+    """A tree that, like all that were tried, grew just the same with the opposite scores."""
 
 
 def _contrasts(subject: Subject) -> list[Search]:
@@ -92,15 +96,37 @@ def _shares(subject: Subject, searches: Sequence[Search]) -> Shares:
         continued |= bool(steps)
         found.append([split for step in steps for split in splits(step, convention)])
     visits = sum(split.visits for each in found for split in each)
-    if visits < 4 * _FEWEST_VISITS and not long_enough:
-        raise OverLimit
+    declared = subject.declared.selection is not None
+    if visits < 4 * _FEWEST_VISITS:
+        # A selection that ignores the scores may never put good and bad children side by side.
+        if unmoved := _unmoved_by_scores(subject):
+            return Shares([], long_enough, declared, unmoved)
+        if not long_enough:
+            raise OverLimit
     if not continued:
         raise Unjudged(Need.STEPS.value)
-    return Shares(list(filter(None, found)), long_enough, subject.declared.selection is not None)
+    return Shares(list(filter(None, found)), long_enough, declared)
+
+
+def _unmoved_by_scores(subject: Subject) -> ObservedNode | None:
+    def shape(root: ObservedNode) -> list[tuple[tuple[int, ...], float]]:
+        return [(node.path, node.n) for node in root.walk()]
+
+    searches = _scattered_scores(subject)
+    for search in (replace(each, seed=each.seed ^ other) for other in (0, 1) for each in searches):
+        opposite = subject.sampling.probes.with_opposite_scores(search)
+        root, twin = map(subject.observer.root, (search, opposite))
+        chose = sum(bool(node.children) for node in root.walk()) >= _FEWEST_EXPANDED
+        if not chose or search.iterations < _FEWEST_CHOICES or shape(root) != shape(twin):
+            return None
+    return root
 
 
 @on_all("sample.prefers", _contrasts, _shares, shrinks=False)
 def prefers_better(shares: Shares) -> int:
+    if shares.unmoved:
+        summary = "with every score turned into its opposite, the search grows the very same tree"
+        _require_scores_to_count(shares, summary, shares.unmoved, f"{summary.capitalize()}.")
     own, other = (
         [kept for each in shares.splits if (kept := [s for s in each if _is_own(s) == mine])]
         for mine in (True, False)
@@ -142,8 +168,12 @@ def _require_preference(searches: list[list[Split]], if_reversed: str, shares: S
         f"Children that had only won got {to_better:.0f} more visits, and those that had only "
         f"lost got {to_worse:.0f}."
     )
+    _require_scores_to_count(shares, summary, node, seen)
+
+
+def _require_scores_to_count(shares: Shares, summary: str, node: ObservedNode, seen: str) -> None:
     if shares.declared:
-        raise failure(summary, node, seen=seen)
+        raise failure(summary, node, "scores-do-not-steer", seen="" if shares.unmoved else seen)
     readings = (
         Reading('selection="uct"', "It is meant to follow the scores, and this is a bug."),
         Reading('selection="other"', "It is meant to spread its visits, and this is right."),
