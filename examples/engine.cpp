@@ -4,24 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iostream>
-#include <nlohmann/json.hpp>
 #include <random>
-#include <stdexcept>
-#include <string>
 #include <vector>
 
+// `mctscheck init my_adapter.cpp` writes this file beside yours.
+#include "../suite/mctscheck/cli/starters/mctscheck.hpp"
+
+using Game = mctscheck::Table;
 using nlohmann::json;
 
 const double C = std::sqrt(2.0);
-
-struct State {
-  int player;
-  std::vector<int> actions, successors;
-  double payoff;  // for player +1
-};
-
-using Game = std::vector<State>;
 
 struct Node {
   int state;
@@ -33,8 +25,8 @@ struct Node {
 
 class Search {
  public:
-  Search(const Game& game, int state, unsigned seed)
-      : game(game), me(game.at(state).player), nodes{{state, 0}}, rng(seed) {}
+  Search(const Game& game, int state, std::uint64_t seed)
+      : game(game), me(game.player(state)), nodes{{state, 0}}, rng(seed) {}
 
   void iterate() {
     std::vector<int> path{0};
@@ -54,19 +46,13 @@ class Search {
     if (!root.children.empty()) {
       return nodes[best_child(root, [](const Node& child) { return child.n; })].action;
     }
-    return has_untried(root) ? json(game[root.state].actions[0]) : json(nullptr);
+    return has_untried(root) ? json(game.actions(root.state)[0]) : json(nullptr);
   }
 
   json tree() const {
-    json rows = json::array();
-    for (const Node& node : nodes) {
-      json& row = rows.emplace_back();
-      row["action"] = node.action;
-      row["n"] = node.n;
-      row["w"] = node.w;
-      row["children"] = node.children;
-    }
-    return rows;
+    return mctscheck::export_tree(
+        0, [&](int i) { return nodes[i].action; }, [&](int i) { return nodes[i].n; },
+        [&](int i) { return nodes[i].w; }, [&](int i) { return nodes[i].children; });
   }
 
  private:
@@ -76,7 +62,7 @@ class Search {
   std::mt19937 rng;
 
   bool has_untried(const Node& node) const {
-    return node.children.size() < game[node.state].actions.size();
+    return node.children.size() < game.actions(node.state).size();
   }
 
   // The first child with the greatest score.
@@ -87,57 +73,34 @@ class Search {
   }
 
   int select(const Node& node) const {
-    const int sign = game[node.state].player == me ? 1 : -1;  // the opponent prefers low values
+    const int sign = game.player(node.state) == me ? 1 : -1;  // the opponent prefers low values
     return best_child(node, [&](const Node& child) {
       return sign * child.w / child.n + C * std::sqrt(std::log(node.n) / child.n);
     });
   }
 
   int expand(int parent) {
-    const State& state = game[nodes[parent].state];
-    const size_t next = nodes[parent].children.size();
+    const int state = nodes[parent].state;
+    const int action = game.actions(state)[nodes[parent].children.size()];
     nodes[parent].children.push_back(nodes.size());
-    nodes.push_back({state.successors[next], state.actions[next]});
+    nodes.push_back({game.apply(state, action), action});
     return nodes.size() - 1;
   }
 
   double play_out(int state) {
-    while (!game[state].actions.empty()) {
-      const std::vector<int>& successors = game[state].successors;
-      state = successors[std::uniform_int_distribution<size_t>(0, successors.size() - 1)(rng)];
+    while (!game.actions(state).empty()) {
+      const std::vector<int>& actions = game.actions(state);
+      std::uniform_int_distribution<size_t> any(0, actions.size() - 1);
+      state = game.apply(state, actions[any(rng)]);
     }
-    return game[state].payoff;
+    return game.payoff(state);
   }
 };
 
-Game read_game(const json& table) {
-  const std::vector<int> none;
-  Game game;
-  for (const json& row : table.at("states")) {
-    game.push_back({row.at("player"), row.value("actions", none), row.value("successors", none),
-                    row.value("payoff", 0.0)});
-  }
-  return game;
-}
-
-// A request leaves the game out when it has not changed, so `game` outlives the request.
-json answer(const json& request, Game& game) {
-  if (request.at("op") != "search") throw std::runtime_error("only search is served");
-  if (request.contains("game")) game = read_game(request["game"]);
-  Search search(game, request.at("state"), request.at("seed"));
-  for (long left = request.at("iterations"); left > 0; --left) search.iterate();
-  return {{"action", search.action()}, {"tree", search.tree()}};
-}
-
 int main() {
-  std::ios::sync_with_stdio(false);
-  std::cout << json{{"protocol", 1}, {"declarations", {{"c", C}}}} << std::endl;
-  Game game;
-  for (std::string line; std::getline(std::cin, line);) {
-    try {
-      std::cout << answer(json::parse(line), game) << std::endl;
-    } catch (const std::exception& error) {
-      std::cout << json{{"error", error.what()}} << std::endl;
-    }
-  }
+  return mctscheck::serve({{"c", C}}, [](const Game& game, int state, int iterations, auto seed) {
+    Search search(game, state, seed);
+    while (iterations-- > 0) search.iterate();
+    return mctscheck::Result{search.action(), search.tree()};
+  });
 }

@@ -3,19 +3,10 @@
 // Totals are for the player to move at the root.
 "use strict";
 
-const readline = require("node:readline");
+// `mctscheck init my_adapter.js` writes this file beside yours. It seeds Math.random.
+const { serve, exportTree } = require("../suite/mctscheck/cli/starters/mctscheck.cjs");
 
 const C = Math.SQRT2;
-
-// Mulberry32, since Math.random takes no seed. Gives a number in [0, 1).
-function generator(seed) {
-  return () => {
-    seed = (seed + 0x6d2b79f5) | 0;
-    let bits = Math.imul(seed ^ (seed >>> 15), seed | 1);
-    bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
-    return ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
-  };
-}
 
 // The first of the items with the greatest score.
 function best(items, score) {
@@ -28,7 +19,6 @@ function newNode(state, action) {
   return { state, action, n: 0, w: 0, children: [] };
 }
 
-// Breadth first, so each node's children stand side by side.
 function subtree(root) {
   const nodes = [root];
   for (const node of nodes) nodes.push(...node.children);
@@ -36,25 +26,24 @@ function subtree(root) {
 }
 
 class Engine {
-  constructor(states, state, seed) {
-    this.states = states;
-    this.random = generator(seed);
+  constructor(game, state) {
+    this.game = game;
     this.root = newNode(state);
     this.real = { state, version: 0 };
   }
 
   actions(state) {
-    return this.states[state].actions ?? [];
+    return this.game.actions(state);
   }
 
   player(node) {
-    return this.states[node.state].player;
+    return this.game.player(node.state);
   }
 
   // The suite places a cancel by counting these look-ups.
-  successor(state, index) {
+  successor(state, action) {
     if (++this.steps === this.cancelAt) this.cancelled = true;
-    return this.states[state].successors[index];
+    return this.game.apply(state, action);
   }
 
   search(iterations, cancelAt) {
@@ -74,9 +63,8 @@ class Engine {
       node = this.select(node);
       path.push(node);
     }
-    const next = node.children.length;
-    const action = this.actions(node.state)[next];
-    const leaf = action === undefined ? node : newNode(this.successor(node.state, next), action);
+    const action = this.actions(node.state)[node.children.length];
+    const leaf = action === undefined ? node : newNode(this.successor(node.state, action), action);
     const payoff = this.playOut(leaf.state);
     if (payoff === null) return; // the tree has not been touched yet
     if (leaf !== node) {
@@ -97,17 +85,19 @@ class Engine {
 
   // The payoff for player +1, or null if cancelled.
   playOut(state) {
-    for (let width; (width = this.actions(state).length); ) {
+    for (let actions; (actions = this.actions(state)).length; ) {
       if (this.cancelled) return null;
-      state = this.successor(state, Math.floor(this.random() * width));
+      state = this.successor(state, actions[Math.floor(Math.random() * actions.length)]);
     }
-    return this.states[state].payoff;
+    return this.game.payoff(state);
   }
 
   tree() {
-    let next = 1;
-    return subtree(this.root).map(({ action, n, w, children }) => {
-      return { action, n, w, children: children.map(() => next++) };
+    return exportTree(this.root, {
+      action: (node) => node.action,
+      n: (node) => node.n,
+      w: (node) => node.w,
+      children: (node) => node.children,
     });
   }
 
@@ -120,9 +110,9 @@ class Engine {
   }
 
   commit(action, version) {
-    const index = this.actions(this.real.state).indexOf(action);
-    if (version !== this.real.version || index < 0) return false;
-    this.overwrite(this.states[this.real.state].successors[index]);
+    const { state } = this.real;
+    if (version !== this.real.version || !this.actions(state).includes(action)) return false;
+    this.overwrite(this.game.apply(state, action));
     return true;
   }
 
@@ -131,16 +121,16 @@ class Engine {
   }
 }
 
-let states; // a request leaves the game out when it has not changed
 let live;
 
+function search(game, state, iterations) {
+  const engine = new Engine(game, state);
+  return { action: engine.search(iterations).action, tree: engine.tree() };
+}
+
 const operations = {
-  search({ state, iterations, seed }) {
-    const engine = new Engine(states, state, seed);
-    return { action: engine.search(iterations).action, tree: engine.tree() };
-  },
-  open({ state, seed }) {
-    live = new Engine(states, state, seed);
+  open(request, game, state) {
+    live = new Engine(game, state);
   },
   resume: ({ iterations, cancel_at }) => live.search(iterations, cancel_at),
   tree: () => ({ tree: live.tree() }),
@@ -150,18 +140,4 @@ const operations = {
   overwrite: ({ state }) => live.overwrite(state),
 };
 
-function send(message) {
-  process.stdout.write(JSON.stringify(message) + "\n");
-}
-
-send({ protocol: 1, declarations: { c: C }, live: ["reuse", "cancel", "versions"] });
-readline.createInterface({ input: process.stdin }).on("line", (line) => {
-  try {
-    const request = JSON.parse(line);
-    states = request.game?.states ?? states;
-    if (!Object.hasOwn(operations, request.op)) throw new Error(`unknown op: ${request.op}`);
-    send(operations[request.op](request) ?? {});
-  } catch (error) {
-    send({ error: String(error) });
-  }
-});
+serve({ declarations: { c: C }, search, live: ["reuse", "cancel", "versions"], operations });

@@ -25,6 +25,7 @@ from mctscheck.adapters.wire_messages import (
     WireFault,
     schema,
 )
+from mctscheck.reports import program_hints, terminal
 from mctscheck.system import join_command
 
 HELLO = """print('{"protocol": 1}', flush=True)"""
@@ -122,6 +123,11 @@ for request in map(json.loads, sys.stdin):
 """
 
 
+def example(file):
+    """Its source, which finds its support file from any folder."""
+    return (ROOT / "examples" / file).read_text("utf-8").replace('"../', f'"{ROOT.as_posix()}/')
+
+
 def javascript(source, folder):
     if not shutil.which("node"):
         pytest.skip("needs node")
@@ -130,6 +136,8 @@ def javascript(source, folder):
 
 
 def cpp(source, folder):
+    if not shutil.which("g++"):
+        pytest.skip("needs g++")
     command = ["g++", "-std=c++17", "-O1", "-x", "c++", "-", "-o", folder / "engine"]
     subprocess.run(command, input=source, text=True, check=True)
     return join_command([str(folder / "engine")])
@@ -140,7 +148,7 @@ def cpp(source, folder):
     [("engine.js", javascript), pytest.param("engine.cpp", cpp, marks=pytest.mark.slow)],
 )
 def test_an_example_passes_and_fails_with_its_sign_flipped(tmp_path, file, build):
-    source = (ROOT / "examples" / file).read_text("utf-8")
+    source = example(file)
     live = ["reroot.keep", "cancel.atomic", "commit.stale"] if build is javascript else []
     report = mctscheck.check(command=build(source, tmp_path), require=live)
     assert report.verdict == "pass", failures(report)
@@ -148,6 +156,27 @@ def test_an_example_passes_and_fails_with_its_sign_flipped(tmp_path, file, build
     assert count == 1
     report = mctscheck.check(command=build(flipped, tmp_path), only=["play.*", "select.*"])
     assert report.fix_first == "play.opponent"
+
+
+@pytest.mark.parametrize(
+    ("c", "only", "hint"),
+    [
+        ("C", ["play.win", "chance.*", "budget.deadline"], 'declare "supports": ["chance"]'),
+        ("5", ["select.formula"], 'Or declare "c": 1.4'),
+    ],
+)
+def test_a_program_gets_hints_that_it_can_follow(tmp_path, capsys, c, only, hint):
+    command = javascript(example("engine.js").replace("c: C", f"c: {c}"), tmp_path)
+    terminal.show(mctscheck.check(command=command, only=only, jobs=1, effort="quick"))
+    said = " ".join(capsys.readouterr().out.split())
+    assert hint in said
+    assert said.count(program_hints.WHERE) == 1
+    assert "a class" not in said
+
+
+def test_declarations_are_reworded_as_json():
+    hint = 'supports={"sampled"} and draws=False, if so'
+    assert program_hints.as_json(hint) == '"supports": ["sampled"] and "draws": false, if so'
 
 
 def test_the_published_schema_is_current_and_admits_the_manual(jsonschema):
@@ -182,7 +211,7 @@ def test_the_schema_admits_all_that_a_live_check_sends(jsonschema, tmp_path):
         "process.stdin.on('data', (part) => "
         f"require('fs').appendFileSync({json.dumps(str(log))}, part));\n"
     )
-    command = javascript((ROOT / "examples/engine.js").read_text("utf-8") + listener, tmp_path)
+    command = javascript(example("engine.js") + listener, tmp_path)
     mctscheck.check(command=command, only=["commit.*", "reroot.keep"], jobs=1, effort="quick")
     requests = map(json.loads, log.read_text("utf-8").splitlines())
     by_shape = {(request["op"], *request): request for request in requests}

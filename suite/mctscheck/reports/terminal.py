@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from textwrap import indent
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from rich.console import Console
 
 from mctscheck.questions import Question
-from mctscheck.reports import picture
+from mctscheck.reports import picture, program_hints
 from mctscheck.reports.outline import (
     HELP_LEAD,
     INCOMPLETE,
@@ -49,6 +50,8 @@ def explain(result: RuleResult) -> str:
 
 
 def show(report: Report, console: Console | None = None, advice: str = "") -> None:
+    if program_hints.is_program(report):
+        report = replace(report, rules=tuple(map(program_hints.reworded, report.rules)))
     screen, outline = Screen(console), Outline(report)
     screen.entry("Engine", one_line(report.engine), "bold", _MARGIN)
     for result in outline.root_causes:
@@ -149,8 +152,7 @@ def _notes(outline: Outline) -> Iterator[tuple[str, str, str]]:
         yield "WARN", f"{result.id}: {result.message}. {cause}", STYLES["warn"]
     for result in outline.having("waived"):
         yield "WAIVED", f"{result.id}: {result.waiver}", STYLES["waived"]
-    for addition, rules in [] if outline.root_causes else outline.openings[:_MOST_OPENINGS]:
-        yield "More", f"For {counted(rules, 'more rule')}, {addition}", STYLES["skip"]
+    yield from _hints(outline)
     if report.verdict == "error" and not outline.openings:
         yield from (
             ("SKIP", f"{', '.join(ids)}: {why}", "")
@@ -159,6 +161,21 @@ def _notes(outline: Outline) -> Iterator[tuple[str, str, str]]:
         )
     if report.theorems:
         yield "Proofs", outline.proofs, "bold"
+
+
+def _hints(outline: Outline) -> Iterator[tuple[str, str, str]]:
+    """What would open more rules and, for a program, where a declaration goes."""
+    program = program_hints.is_program(outline.report)
+    openings = program_hints.openings(outline) if program else outline.openings
+    shown = [] if outline.root_causes else openings[:_MOST_OPENINGS]
+    for addition, rules in shown:
+        yield "More", f"For {counted(rules, 'more rule')}, {addition}", STYLES["skip"]
+    if program and (
+        outline.questions
+        or any(finding_of(result).declaration for result in outline.root_causes)
+        or any(addition.startswith("declare") for addition, _ in shown)
+    ):
+        yield "", program_hints.WHERE, ""
 
 
 def _show_convergence(screen: Screen, curve: Convergence) -> None:
