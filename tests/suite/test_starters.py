@@ -120,3 +120,48 @@ def test_nothing_is_overwritten():
         assert isinstance(CliRunner().invoke(init, [name]).exception, mctscheck.InputError)
     assert {path.name for path in Path().glob("*.*")} == {"a.cpp", "b.js", "mctscheck.hpp"}
     assert Path("b.js").read_text() == Path("mctscheck.hpp").read_text() == "mine"
+
+
+COINS = {
+    ".js": """require("./mctscheck.cjs").serve({ search: () => ({}), game: {
+        initial: () => "", actions: (s) => (s ? [] : ["h", "t"]), apply: (s, a) => s + a,
+        player: () => 0, payoff: (s) => +(s === "h"), chance: () => 0.5,
+        describe: (s) => s } });""",
+    ".cpp": """#include "mctscheck.hpp"
+        using S = std::string;
+        struct Coin {
+          S initial() { return ""; }
+          std::vector<S> actions(S s) { if (s.empty()) return {"h", "t"}; return {}; }
+          S apply(S s, S a) { return s + a; }
+          int player(S) { return 0; }
+          double payoff(S s) { return s == "h"; }
+          double chance(S, S) { return 0.5; }
+          S describe(S s) { return s; }
+        };
+        int main() { mctscheck::serve({}, Coin(), [](auto...) { return mctscheck::Result{}; }); }
+    """,
+    ".java": """import java.util.*;
+        class my_adapter implements Mctscheck.Game<String, String> {
+          public String initial() { return ""; }
+          public List<String> actions(String s) {
+            return s.isEmpty() ? List.of("h", "t") : List.of();
+          }
+          public String apply(String s, String a) { return s + a; }
+          public int player(String s) { return 0; }
+          public double payoff(String s) { return s.equals("h") ? 1 : 0; }
+          public double chance(String s, String a) { return 0.5; }
+          public String describe(String s) { return s; }
+          public static void main(String[] args) {
+            Mctscheck.serve(Map.of(), new my_adapter(), (game, state, n, seed) -> null);
+          }
+        }""",
+}
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_an_own_game_may_have_chance_named_actions_and_a_drawing(suffix):
+    requests = ({"op": "rules", "moves": moves} for moves in ([], ["h"]))
+    (hello, start, end), _ = talk(started(suffix, edit=lambda _: COINS[suffix]), *requests)
+    assert hello["declarations"] == {"game": "game"}
+    assert start == {"player": 0, "actions": ["h", "t"], "chance": [0.5, 0.5], "text": ""}
+    assert end == {"player": 0, "actions": [], "payoff": 1, "text": "h"}
