@@ -15,8 +15,8 @@ def set_up(extras: str = "") -> None:
     """Install this checkout into .venv, unless that is up to date."""
     if not PYTHON.exists():
         python = os.environ.get("PYTHON", sys.executable)
-        if subprocess.call([python, "-c", "import sys; sys.exit(sys.version_info < (3, 11))"]):
-            print("mctscheck needs Python 3.11 or later. Name one with PYTHON=...", file=sys.stderr)
+        if subprocess.call([python, "-c", "import sys; sys.exit(sys.version_info < (3, 14))"]):
+            print("mctscheck needs Python 3.14 or later. Name one with PYTHON=...", file=sys.stderr)
             sys.exit(2)
         _run(python, "-m", "venv", str(VENV))
     stamp = VENV / f"installed-{extras or 'core'}"

@@ -37,7 +37,7 @@ def test_the_reference_engine_passes_strictly_with_its_proofs():
     assert (report.verdict, report.run.strict) == ("pass", True)
     unchecked = {rule for rule, status in statuses(report).items() if status != "pass"}
     lacking = ("rollout.restores", "game.*", "noise.*", "solver.*", "env.*", "plan.horizon")
-    assert unchecked == {*matching(lacking), *matching(("sample.*",))} - {"sample.informed"}
+    assert unchecked == {*matching((*lacking, "sample.*"))}
     assert len(report.theorems) >= 20
     effects = next(result.effects for result in report.rules if result.id == "cancel.atomic")
     for effect in ("cancels inside a playout", "stale commits rejected", "re-roots that flipped W"):

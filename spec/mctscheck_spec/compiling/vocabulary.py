@@ -91,7 +91,8 @@ def new_flag() -> Flag:
 
 def set_deadline(flag: Flag, moment: float | None) -> None:
     """`moment` is a reading of `time.monotonic`, for `is_overdue`."""
-    flag[2] = 0 if moment is None else min(int(1000 * moment), 2**62)
+    # The clock may have only just started, and 0 stands for no deadline.
+    flag[2] = 0 if moment is None else max(1, min(int(1000 * moment), 2**62))
 
 
 def is_overdue(flag: Flag) -> bool:

@@ -11,7 +11,7 @@ from mctscheck_spec.needs import Need
 WHERE = 'Declarations go into the handshake, under "declarations", or to a starter\'s serve().'
 
 _OUT_OF_REACH = {need.value for need in (Need.BACKGROUND, Need.DEADLINE, Need.THREADS, Need.BOARD)}
-_LIVE = 'list "{}" under "live" in the handshake, and answer its requests (docs/wire.md)'
+_LIVE = 'list "{}" under "live" in the handshake, and answer its requests'
 _REWORDED = {
     Need.TREE.value: 'add "tree" to the reply; the root\'s children are enough',
     Need.TOTALS.value: 'give each node its total "w"',
