@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 @dataclass(eq=False)
 class Node:
     replies: tuple
-    parent: "Node | None" = None
+    parent: Node | None = None
     children: list = field(default_factory=list)
     visits: int = 0
     total: float = 0.0

@@ -99,7 +99,7 @@ def read_estimate(answer: Any, tree: Tree, node: int | None) -> float:
         value, priors = answer
         value = float(value)
         weights = list(map(float, map(priors.get, tree.action[first:end], NO_WEIGHT)))
-    except (TypeError, ValueError, AttributeError):
+    except TypeError, ValueError, AttributeError:
         raise InputError(
             f"an evaluator must return Estimate(value, {{action: weight}}), not {answer!r:.80}"
         ) from None

@@ -1,11 +1,11 @@
 """An engine that keeps a game and a tree from move to move."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from math import inf
 from threading import Thread, get_ident
 from time import monotonic
-from typing import Generic, Unpack
+from typing import Unpack
 
 from mctscheck_engine.budget import Budget
 from mctscheck_engine.options import Options
@@ -14,12 +14,12 @@ from mctscheck_engine.result import SearchResult
 from mctscheck_engine.searcher import Searcher
 from mctscheck_engine.versioned import Position, VersionedGame
 from mctscheck_spec.checked import require_comparable
-from mctscheck_spec.game import Game, InputError, State
+from mctscheck_spec.game import Game, InputError
 from mctscheck_spec.results import Node
 from mctscheck_spec.table import Table
 
 
-class Engine(Generic[State]):
+class Engine[State: Hashable]:
     """Searches a game in progress. Every method may be called from any thread.
 
     A search first follows the real game, keeping what it can of the tree. Starting a search or

@@ -1,14 +1,14 @@
 """The interfaces of the parts that the search loop is made from."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 from mctscheck_engine.tree import Tree
 from mctscheck_spec.compiling.vocabulary import Flag
 from mctscheck_spec.game import Estimate, Game
 
-Evaluator: TypeAlias = Callable[[Any], Estimate]
-BatchEvaluator: TypeAlias = Callable[[list[Any]], Iterable[Estimate]]
+type Evaluator = Callable[[Any], Estimate]
+type BatchEvaluator = Callable[[list[Any]], Iterable[Estimate]]
 
 
 class Generator(Protocol):

@@ -1,6 +1,6 @@
 """A search from one root, on one thread or several."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from math import inf
 from random import Random
@@ -17,12 +17,12 @@ from mctscheck_engine.worker import Worker
 from mctscheck_spec.checked import checked, require_pure
 from mctscheck_spec.compiling import fast
 from mctscheck_spec.compiling.vocabulary import new_flag
-from mctscheck_spec.game import CHANCE, Game, InputError, State
+from mctscheck_spec.game import CHANCE, Game, InputError
 from mctscheck_spec.games.traits import starting_state
 from mctscheck_spec.results import Node
 
 
-def search(
+def search[State: Hashable](
     game: Game[State],
     state: State | None = None,
     iterations: int | None = None,
@@ -48,7 +48,7 @@ def search(
     return searcher.run(budget, Stop(searcher.plan.threads), may_compile=may_compile)
 
 
-def _pays_before_the_clock(searcher: "Searcher", budget: Budget) -> bool:
+def _pays_before_the_clock(searcher: Searcher, budget: Budget) -> bool:
     """A timed search cannot stop midway to compile, so it is charged its whole time beforehand."""
     account = fast.account(searcher.plan.work, searcher.game)
     if budget.seconds and budget.clock is monotonic and budget.iterations == UNLIMITED:

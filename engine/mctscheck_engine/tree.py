@@ -1,7 +1,5 @@
 """The tree, as columns with a row for each slot."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Iterable, Iterator, MutableSequence
 from dataclasses import make_dataclass

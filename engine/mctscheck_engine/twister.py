@@ -1,7 +1,5 @@
 """Python's Mersenne Twister, for compiled code: it draws what a `random.Random` would."""
 
-from __future__ import annotations
-
 from array import array
 from random import Random
 from typing import Any, NamedTuple

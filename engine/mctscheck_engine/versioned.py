@@ -1,10 +1,11 @@
 """The real game, which searches read and only commits change."""
 
 from collections import deque
+from collections.abc import Hashable
 from threading import RLock
-from typing import Any, Generic, NamedTuple
+from typing import Any, NamedTuple
 
-from mctscheck_spec.game import Game, State
+from mctscheck_spec.game import Game
 from mctscheck_spec.games.traits import starting_state
 
 REMEMBERED_MOVES = 64
@@ -15,7 +16,7 @@ class Position(NamedTuple):
     version: int
 
 
-class VersionedGame(Generic[State]):
+class VersionedGame[State: Hashable]:
     """A game in progress. Every change raises its version. Safe to share between threads."""
 
     def __init__(self, game: Game[State], state: State | None = None) -> None:

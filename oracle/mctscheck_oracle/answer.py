@@ -1,13 +1,12 @@
 """What the oracle says of one position."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
 
-from mctscheck_spec.game import CHANCE, Game, State
+from mctscheck_spec.game import CHANCE, Game
 
-Value: TypeAlias = float | Fraction
+type Value = float | Fraction
 
 
 class Answer:
@@ -29,7 +28,7 @@ class Answer:
         return f"Answer(value={self.value}, best={self.best})"
 
 
-def best_actions(
+def best_actions[State: Hashable](
     game: Game[State], state: State, is_optimal: Callable[[int, State], bool]
 ) -> list[int]:
     """The actions that `is_optimal(action, next state)` accepts. Chance has none."""

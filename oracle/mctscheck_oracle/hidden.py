@@ -9,18 +9,18 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from mctscheck_oracle.exact import exact
 from mctscheck_oracle.work import TooLarge
 from mctscheck_spec.checked import checked, require_pure
-from mctscheck_spec.game import CHANCE, Game, InputError, State, discount_of, has_rewards
+from mctscheck_spec.game import CHANCE, Game, InputError, discount_of, has_rewards
 from mctscheck_spec.games.traits import starting_state
 
 MAX_POSITIONS = 100_000
 """The most positions, counted once for each line to them, and the most strategies."""
 
-Choices: TypeAlias = tuple[Hashable, int] | None
+type Choices = tuple[Hashable, int] | None
 """A sequence; None before the first choice."""
 
 
@@ -29,7 +29,7 @@ class InformationSet(NamedTuple):
     actions: list[int]
 
 
-Sets: TypeAlias = dict[Hashable, InformationSet]
+type Sets = dict[Hashable, InformationSet]
 """One player's, by observation, each after the one that it lies below."""
 
 
@@ -41,7 +41,7 @@ class HiddenAnswer:
     """Every action with which a best strategy starts, ascending."""
 
 
-def solve_hidden(
+def solve_hidden[State: Hashable](
     game: Game[State], state: State | None = None, *, max_positions: int | None = None
 ) -> HiddenAnswer:
     """The mover's best strategy that depends only on what it observes, over `worlds(state)`.

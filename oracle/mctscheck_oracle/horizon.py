@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from numbers import Integral
-from typing import Any, TypeAlias
+from typing import Any
 
 from mctscheck_spec.checked import finite
 from mctscheck_spec.game import Game, InputError, discount_of, has_rewards
 from mctscheck_spec.games.traits import has_chance
 
-Cut: TypeAlias = tuple[Any, int]
+type Cut = tuple[Any, int]
 """A state of the whole game, and the plies that are left."""
 
 

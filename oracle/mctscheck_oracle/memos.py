@@ -1,14 +1,12 @@
 """Where the solvers remember a pair of numbers for each position."""
 
-from __future__ import annotations
-
 from array import array
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol
 
 from mctscheck_spec.checked import require_hashable
 from mctscheck_spec.compiling.vocabulary import Flag, compilable, prefetch, span, stopped, tag
 
-Pair: TypeAlias = tuple[Any, Any]
+type Pair = tuple[Any, Any]
 
 
 class Memo(Protocol):

@@ -1,6 +1,6 @@
 """The answer for one position."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from math import inf, nextafter
 from typing import Any, Unpack
@@ -11,7 +11,7 @@ from mctscheck_oracle.horizon import with_horizon
 from mctscheck_oracle.pruning import AsListed, ByPromise, Goal, Order, Shortlisted, prune
 from mctscheck_oracle.tables import adds_up, optimal_play, solve_all
 from mctscheck_oracle.work import Options, Work, opened
-from mctscheck_spec.game import Game, InputError, State
+from mctscheck_spec.game import Game, InputError
 from mctscheck_spec.games import BUILT_IN
 from mctscheck_spec.table import Table
 
@@ -19,7 +19,7 @@ LONG_LINE = 100
 """In a game of more plies, alpha-beta would find the distance in quadratic time."""
 
 
-def solve(
+def solve[State: Hashable](
     game: Game[State],
     state: State | None = None,
     *,
@@ -49,7 +49,7 @@ def solve(
     return Answer(value, best, partial(_distance, game, root, value, options))
 
 
-def alpha_beta(
+def alpha_beta[State: Hashable](
     game: Game[State], state: State | None = None, *, table: bool = True, **options: Unpack[Options]
 ) -> float:
     """The value alone, for player +1. With no table it is the textbook search, in listed order."""
@@ -60,7 +60,9 @@ def alpha_beta(
     return Pruned(game, goal, options, table=table).score(root)
 
 
-def minimax(game: Game[State], state: State | None = None, **options: Unpack[Options]) -> Answer:
+def minimax[State: Hashable](
+    game: Game[State], state: State | None = None, **options: Unpack[Options]
+) -> Answer:
     """As `solve`, by walking every line with no table and no pruning: slow, and plainly right."""
     game, root = opened(game, state)
     work, rule = optimal_play(game, options, remembers=False)

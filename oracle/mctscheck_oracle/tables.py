@@ -1,20 +1,18 @@
 """Whole-game tables."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import partial
-from typing import Any, Generic, TypeVar, Unpack
+from typing import Any, Unpack
 
 from mctscheck_oracle.answer import Answer, best_actions
 from mctscheck_oracle.exhaustive import Expectiminimax, Minimax, Optimal, RandomPlay, fold
 from mctscheck_oracle.memos import DictMemo, Pair
 from mctscheck_oracle.work import Options, Work, opened
-from mctscheck_spec.game import Game, State, discount_of, has_rewards
+from mctscheck_spec.game import Game, discount_of, has_rewards
 from mctscheck_spec.games.traits import has_chance
 
-Entry = TypeVar("Entry")
 
-
-class Positions(Mapping[State, Entry], Generic[State, Entry]):
+class Positions[State, Entry](Mapping[State, Entry]):
     """Every position that can follow a root. Entries are made when they are read."""
 
     def __init__(self, work: Work, root: State, entry: Callable[[State, Pair], Entry]) -> None:
@@ -38,7 +36,7 @@ class Positions(Mapping[State, Entry], Generic[State, Entry]):
         return f"<{len(self):,} positions>"
 
 
-def _reachable(game: Game[State], root: State) -> Iterator[State]:
+def _reachable[State: Hashable](game: Game[State], root: State) -> Iterator[State]:
     """The compiled memo holds keys, not states, so the states are found again."""
     seen, pending = {root}, [root]
     while pending:
@@ -64,7 +62,7 @@ def optimal_play(
     return Work(fold, "solve_all", game, options, obstacle=reason, remembers=remembers), Minimax()
 
 
-def solve_all(
+def solve_all[State: Hashable](
     game: Game[State], state: State | None = None, **options: Unpack[Options]
 ) -> Mapping[State, Answer]:
     """The answer for every position that can follow `state`, by default the start."""
@@ -81,7 +79,7 @@ def solve_all(
     return Positions(work, root, answer)
 
 
-def random_play(
+def random_play[State: Hashable](
     game: Game[State], state: State | None = None, **options: Unpack[Options]
 ) -> Mapping[State, float]:
     """For every position from `state` on, player +1's expectation if all moves are uniform."""

@@ -1,6 +1,6 @@
 """Runs a solver's loop in slices: within its limit, with progress, and compiled once that pays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from numbers import Integral
 from time import thread_time
 from typing import Any, TypedDict
@@ -19,7 +19,7 @@ from mctscheck_oracle.memos import (
 from mctscheck_spec.checked import checked, require_hashable, require_pure
 from mctscheck_spec.compiling import fast
 from mctscheck_spec.compiling.vocabulary import NotCompilable, heed_signals, new_flag, tag
-from mctscheck_spec.game import Game, InputError, State
+from mctscheck_spec.game import Game, InputError
 from mctscheck_spec.games.traits import starting_state
 
 MAX_POSITIONS = {False: 5_000_000, True: 12_000_000}
@@ -172,7 +172,7 @@ def _checked_limit(options: Options) -> int | None:
     return None if limit is None else int(limit)
 
 
-def opened(game: Game[State], state: State | None) -> tuple[Game[State], State]:
+def opened[State: Hashable](game: Game[State], state: State | None) -> tuple[Game[State], State]:
     """The game with its answers checked, and the position to solve."""
     game = checked(game)
     root = starting_state(game, state)

@@ -1,17 +1,17 @@
 """Ways to make a table: from nested lists, from any game, and at random."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Literal, TypeAlias, cast
+from typing import Any, Literal, cast
 
 from msgspec.structs import replace
 
 from mctscheck_spec.checked import checked, numbered_actions, require_hashable, require_pure, shown
-from mctscheck_spec.game import CHANCE, Game, InputError, State, has_rewards, hides_information
+from mctscheck_spec.game import CHANCE, Game, InputError, has_rewards, hides_information
 from mctscheck_spec.table import Row, Table, children_first
 
-Seat: TypeAlias = Literal[-1, 0, 1]
+type Seat = Literal[-1, 0, 1]
 
 MAX_STATES = 200_000
 
@@ -20,7 +20,7 @@ MAX_STATES = 200_000
 class Turn:
     """A node of a sketch that needs more than a list of children."""
 
-    children: Sequence["Sketch"]
+    children: Sequence[Sketch]
     again: bool = False
     """Whoever moved last moves again."""
     odds: Sequence[float] = ()
@@ -31,7 +31,7 @@ class Turn:
     """Further fields of the Row."""
 
 
-Sketch: TypeAlias = float | Sequence["Sketch"] | Turn
+type Sketch = float | Sequence[Sketch] | Turn
 """A payoff for the root player, or a list of the children. Players alternate."""
 
 
@@ -71,7 +71,7 @@ def from_sketch(
     return Table(tuple(rows), discount=discount)
 
 
-def tabulate(
+def tabulate[State: Hashable](
     game: Game[State], state: State | None = None, *, max_states: int = MAX_STATES
 ) -> Table:
     """The table of everything that can follow `state` (by default the start), which is row 0."""

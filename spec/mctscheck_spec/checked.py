@@ -14,7 +14,7 @@ from math import inf, nan
 from reprlib import Repr
 from typing import Any
 
-from mctscheck_spec.game import CHANCE, Game, InputError, State, has_rewards, hides_information
+from mctscheck_spec.game import CHANCE, Game, InputError, has_rewards, hides_information
 from mctscheck_spec.probabilities import intended, odds_fault
 
 OWN_PACKAGES = ("mctscheck.", "mctscheck_spec.", "mctscheck_oracle.", "mctscheck_engine.")
@@ -37,7 +37,7 @@ def is_own(thing: Any) -> bool:
     return str(thing.__module__).startswith(OWN_PACKAGES)
 
 
-def checked(game: Game[State]) -> Game[State]:
+def checked[State: Hashable](game: Game[State]) -> Game[State]:
     """`game`, with every answer checked. Built-in games and tables come back as they are."""
     kind: Any = type(game)
     return game if is_own(kind) else CheckedGame(game)
@@ -194,7 +194,7 @@ def require_comparable(state: Any) -> None:
         bool(copy.deepcopy(state) == state)
     except ValueError:  # As from numpy, which compares cell by cell.
         require_hashable(state)
-    except (TypeError, copy.Error):
+    except TypeError, copy.Error:
         pass
 
 
@@ -202,7 +202,7 @@ def _has_equality(state: Hashable) -> bool:
     """A plain object is equal only to itself, so no two calls can give an equal one."""
     try:
         return bool(copy.deepcopy(state) == state) and type(state).__eq__ is not object.__eq__
-    except (TypeError, copy.Error):
+    except TypeError, copy.Error:
         return False
 
 
@@ -242,7 +242,7 @@ def _number(answer: Any) -> float:
     """NaN for anything but one number."""
     try:
         return nan if isinstance(answer, str | bytes) else float(answer)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return nan
 
 

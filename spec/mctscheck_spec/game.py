@@ -1,9 +1,7 @@
 """The protocols that a game implements."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
-
-State = TypeVar("State", bound=Hashable)
+from typing import Any, NamedTuple, Protocol
 
 CHANCE = 0
 """What `player` returns where chance moves."""
@@ -16,7 +14,7 @@ class InputError(ValueError):
     """Input that cannot be used. The message names the cause and is fit to show as it is."""
 
 
-class Game(Protocol[State]):
+class Game[State: Hashable](Protocol):
     """A finite zero-sum game for players +1 and -1. States are immutable and hashable."""
 
     def initial(self) -> State:
@@ -35,14 +33,14 @@ class Game(Protocol[State]):
         """The result of a finished game for player +1, in [-1, 1]."""
 
 
-class ChanceGame(Game[State], Protocol[State]):
+class ChanceGame[State: Hashable](Game[State], Protocol):
     """A game in which chance moves at some states."""
 
     def chance(self, state: State, action: int, /) -> float:
         """The probability of `action` where chance moves."""
 
 
-class HiddenGame(ChanceGame[State], Protocol[State]):
+class HiddenGame[State: Hashable](ChanceGame[State], Protocol):
     """A game in which a player cannot see the whole state."""
 
     def observation(self, state: State, player: int, /) -> Hashable:
@@ -52,7 +50,7 @@ class HiddenGame(ChanceGame[State], Protocol[State]):
         """The states that the mover cannot tell from `state`, with their probabilities."""
 
 
-class RewardGame(Game[State], Protocol[State]):
+class RewardGame[State: Hashable](Game[State], Protocol):
     """A game that pays along the way. It may have either member without the other.
 
     With g the discount, a line of T moves is worth r0 + g*r1 + ... + g**(T-1) * (r_last + payoff).

@@ -4,13 +4,11 @@ import json
 import math
 from collections import Counter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from mctscheck_spec.game import InputError
-
-Shape = TypeVar("Shape")
 
 MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 200
@@ -22,7 +20,7 @@ SCHEMA = 1
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep, which is the limit"
 
 
-def read_json(path: Path | str, type: type[Shape], what: str) -> Shape:
+def read_json[Shape](path: Path | str, type: type[Shape], what: str) -> Shape:
     """The file's content as `type`. `what` is a noun for messages: "report", "case file"."""
     try:
         with open(path, "rb") as file:
@@ -42,7 +40,7 @@ def read_json(path: Path | str, type: type[Shape], what: str) -> Shape:
     raise InputError(f"cannot read the {what} {path}: {reason}")
 
 
-def _decode(content: bytes, shape: type[Shape]) -> Shape:
+def _decode[Shape](content: bytes, shape: type[Shape]) -> Shape:
     if len(content) > MAX_BYTES:
         raise InputError(f"it is larger than {MAX_BYTES // 2**20} MiB, which is the limit")
     if sum(map(content.count, b",[{")) > MAX_PARTS:

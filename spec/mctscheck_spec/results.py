@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from mctscheck_spec.game import InputError
 
-Own = TypeVar("Own")
 Statistics = (
     tuple[float, float | None]
     | tuple[Any, float, float | None]
@@ -24,7 +23,7 @@ class Node:
     """The visit count."""
     w: float | None = None
     """The total of the outcomes (mean times N) in the engine's own view; None where not kept."""
-    children: Sequence["Node"] | None = field(default=None, repr=False)
+    children: Sequence[Node] | None = field(default=None, repr=False)
     """None means not exported, [] means that there are none."""
     proven: float | None = None
     """The exact value for player +1, where a solver has proven it."""
@@ -46,7 +45,7 @@ class Result:
     """What `line` is worth: its rewards, and the payoff or the score where it stops."""
 
 
-def export_tree(
+def export_tree[Own](
     root: Own,
     stats: Callable[[Own], Statistics],
     children: Callable[[Own], Iterable[Own] | Mapping[Any, Own]],

@@ -58,7 +58,7 @@ class Position(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
         assert isinstance(self.state, int)
         return self.state
 
-    def after(self, action: int) -> "Position":
+    def after(self, action: int) -> Position:
         return Position(self.game, self.rules.apply(self.state, action))
 
 

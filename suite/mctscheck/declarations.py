@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from mctscheck_spec.game import InputError
 from mctscheck_spec.rules import RULES
 
-Target = TypeVar("Target")
 Selection = Literal["uct", "puct", "other"]
 Feature = Literal[
     "extra_turns",
@@ -77,7 +76,7 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
         return (self.game,) if self.game else self.games
 
 
-def adapter(
+def adapter[Target](
     target: None = None,
     /,
     *,

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,7 +12,6 @@ from msgspec import Meta, Struct
 from mctscheck_spec.game import InputError
 from mctscheck_spec.rules import RULES
 
-Item = TypeVar("Item")
 Effort = Literal["quick", "full", "deep"]
 Seconds = Annotated[float, Meta(gt=0, le=1e6)]
 
@@ -36,7 +35,7 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
         """How many cases to run, where the default effort runs `count`."""
         return {"quick": max(1, count // 3), "full": count, "deep": count * 10}[self.effort]
 
-    def thinned(self, items: Sequence[Item]) -> list[Item]:
+    def thinned[Item](self, items: Sequence[Item]) -> list[Item]:
         """Every third of `items` for a quick check. Probes come by seat, so both seats remain."""
         return list(items[:: 3 if self.effort == "quick" else 1])
 

@@ -34,7 +34,7 @@ if sys.platform == "win32":
         """What Popen needs to run it. On Windows, each program splits its own command line."""
         return command
 
-    def start_apart(words: list[str], files: list[int], **more: Any) -> "subprocess.Popen[bytes]":
+    def start_apart(words: list[str], files: list[int], **more: Any) -> subprocess.Popen[bytes]:
         """Start a process that Ctrl-C does not reach. Its last arguments are for `inherited`."""
         handles = list(map(msvcrt.get_osfhandle, files))
         for handle in handles:
@@ -79,7 +79,7 @@ else:
     def split_command(command: str) -> str | list[str]:
         return shlex.split(command) or [""]
 
-    def start_apart(words: list[str], files: list[int], **more: Any) -> "subprocess.Popen[bytes]":
+    def start_apart(words: list[str], files: list[int], **more: Any) -> subprocess.Popen[bytes]:
         arguments = [*words, *map(str, files)]
         return subprocess.Popen(arguments, pass_fds=files, start_new_session=True, **more)
 

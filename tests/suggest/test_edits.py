@@ -100,7 +100,7 @@ def edits_of(source, folder):
     with tracer.watching():
         try:
             search(game, game.start, random.Random(0))
-        except (ArithmeticError, AttributeError, ValueError):
+        except ArithmeticError, AttributeError, ValueError:
             assert tracer.hits
     traced = Traced(tracer.hits, set(), set(), [], set(), set(), tracer.names, set())
     everywhere = SimpleNamespace(blames_the_game=False, cost=lambda scope, line: 0.0)

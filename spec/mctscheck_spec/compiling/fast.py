@@ -16,7 +16,7 @@ from mctscheck_spec.table import Table
 WORTH_SECONDS = 0.5
 """Interpreted work beyond which compiling is taken to pay: about what a warm cache costs."""
 
-_accounts: dict[tuple[str, type], "Account"] = {}
+_accounts: dict[tuple[str, type], Account] = {}
 
 
 class Account:
@@ -46,7 +46,7 @@ def account(work: str, game: object) -> Account:
 def has_numba() -> bool:
     try:
         return find_spec("numba") is not None
-    except (ImportError, ValueError):
+    except ImportError, ValueError:
         return False
 
 

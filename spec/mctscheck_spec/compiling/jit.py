@@ -99,5 +99,5 @@ def _compile_cached(dispatcher: Any, signature: tuple[Any, ...]) -> Any:
     try:
         dispatcher.enable_caching()
         return dispatcher.compile(signature)
-    except (RuntimeError, OSError):
+    except RuntimeError, OSError:
         return None

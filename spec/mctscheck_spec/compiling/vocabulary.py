@@ -6,14 +6,11 @@ from functools import lru_cache
 from operator import itemgetter
 from threading import get_ident, main_thread
 from time import monotonic
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from mctscheck_spec.game import InputError
 
-Class = TypeVar("Class", bound=type)
-Value = TypeVar("Value")
-
-Flag: TypeAlias = MutableSequence[int]
+type Flag = MutableSequence[int]
 """Asks work to stop; see `stopped`. Once set it stays set."""
 
 CALLS_BETWEEN_SIGNALS = 1 << 16
@@ -35,7 +32,7 @@ class NotCompilable(InputError):
     """Compiled code cannot be sure of Python's answer, so the work must run in Python."""
 
 
-def compilable(cls: Class) -> Class:
+def compilable[Class: type](cls: Class) -> Class:
     """Mark a NamedTuple, a game or a part of a search, as written for the compiler."""
     if not (issubclass(cls, tuple) and getattr(cls, "_fields", None)):
         raise TypeError(f"@compilable needs a NamedTuple with at least one field, not {cls!r}")
@@ -61,7 +58,7 @@ def _positions(mask: int) -> tuple[int, ...]:
 _cached_positions = lru_cache(maxsize=4096)(_positions)
 
 
-def same_type(model: Value, value: Value) -> Value:
+def same_type[Value](model: Value, value: Value) -> Value:
     """`value`. The compiler refuses it unless it has the type of `model`, and so never casts it."""
     return value
 

@@ -3,12 +3,12 @@
 Every state ends with the player to move. `key` packs a state into one integer for the solver.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from mctscheck_spec.compiling.vocabulary import WORD_BITS, bits, compilable, count_bits
 from mctscheck_spec.games.stones import Triple, low_bits
 
-Discs: TypeAlias = tuple[int, int, int, int]
+type Discs = tuple[int, int, int, int]
 
 BOTTOM_ROW = 0x01010101010101
 LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)

@@ -3,13 +3,13 @@
 Every state ends with the player to move. `key` packs a state into one integer for the solver.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from mctscheck_spec.compiling.vocabulary import WORD_BITS, bits, compilable
 from mctscheck_spec.game import CHANCE
 
-Pair: TypeAlias = tuple[int, int]
-Triple: TypeAlias = tuple[int, int, int]
+type Pair = tuple[int, int]
+type Triple = tuple[int, int, int]
 
 
 def stuck(player: int, misere: bool) -> float:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from functools import reduce, singledispatch
-from typing import Any, TypeAlias
+from typing import Any
 
-Term: TypeAlias = Any
+type Term = Any
 """A number, a truth value or a node, plain or as a z3 expression; or a record of those."""
 
-Map: TypeAlias = Callable[[Term], Term]
+type Map = Callable[[Term], Term]
 
 
 @singledispatch

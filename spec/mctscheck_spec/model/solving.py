@@ -1,10 +1,8 @@
 """The stone game's rules and closed form, and alpha-beta."""
 
-from typing import TypeAlias
-
 from mctscheck_spec.model.logic import Term, choose, greater
 
-Subtree: TypeAlias = "Term | list[Subtree]"
+type Subtree = Term | list[Subtree]
 """A value for the player to move there, or the list of children. Players alternate."""
 
 

@@ -85,7 +85,7 @@ class Thread(NamedTuple):
     moved: Term
     """Whether a step of this thread has changed the position. The proof watches that itself."""
 
-    def beside(self, other: "Thread") -> "Thread":
+    def beside(self, other: Thread) -> Thread:
         """This thread, sharing the real game as `other` has left it."""
         position, locked = other.caller.position, other.caller.locked
         return self._replace(caller=self.caller._replace(position=position, locked=locked))

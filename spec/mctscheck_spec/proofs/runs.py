@@ -1,15 +1,11 @@
 """Every short run of a model on plain numbers, in which a broken variant must show its fault."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import TypeVar
 
 from mctscheck_spec.proofs.theorem import Breach
 
-State = TypeVar("State", bound=Hashable)
-Event = TypeVar("Event")
 
-
-def shortest_breach(
+def shortest_breach[State: Hashable, Event](
     opening: str,
     start: State,
     steps: Callable[[State], Iterable[tuple[str, Event, State]]],

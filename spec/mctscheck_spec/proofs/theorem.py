@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple
 
 import z3
 
 from mctscheck_spec.model.logic import Term, all_of, choose
-
-Model = TypeVar("Model")
 
 
 @choose.register(z3.BoolRef)
@@ -48,7 +46,7 @@ class Lemma(NamedTuple):
     subject: str
 
 
-Argument: TypeAlias = Iterable[Claim | Breach | Lemma]
+type Argument = Iterable[Claim | Breach | Lemma]
 """Everything that must be shown of a model, the lemmas last."""
 
 
@@ -70,7 +68,7 @@ class Theorem(NamedTuple):
     """The sizes to which the theorem is limited, if any."""
 
 
-def theorem(
+def theorem[Model](
     name: str,
     statement: str,
     model: type[Model],

@@ -47,7 +47,7 @@ class _Frozen(NamedTuple):
     stats: tuple[Stats, ...]
 
     @classmethod
-    def of(cls, tree: Tree) -> "_Frozen":
+    def of(cls, tree: Tree) -> _Frozen:
         return cls(tree.root, tree.player, tuple(map(tree.at, _GAME)))
 
     def thawed(self) -> Tree:

@@ -1,11 +1,11 @@
 """A mutable board over any game."""
 
-from typing import Generic
+from collections.abc import Hashable
 
-from mctscheck_spec.game import Game, State
+from mctscheck_spec.game import Game
 
 
-class Board(Generic[State]):
+class Board[State: Hashable]:
     """For engines that make and unmake moves."""
 
     def __init__(self, game: Game[State], state: State) -> None:
@@ -24,7 +24,7 @@ class Board(Generic[State]):
             raise IndexError("pop() without a push(): the board is at its first position")
         self.line.pop()
 
-    def copy(self) -> "Board[State]":
+    def copy(self) -> Board[State]:
         twin = Board(self.game, self.state)
         twin.line = self.line.copy()
         return twin

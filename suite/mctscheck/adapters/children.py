@@ -72,7 +72,7 @@ class Log:
                 self._tail = (self._tail + chunk)[-_TAIL:]
 
 
-def family_of(child: Popen[bytes]) -> list["psutil.Process"]:
+def family_of(child: Popen[bytes]) -> list[psutil.Process]:
     """The process and its descendants, or nothing once it has ended."""
     import psutil  # Most workers never need it.
 
@@ -83,7 +83,7 @@ def family_of(child: Popen[bytes]) -> list["psutil.Process"]:
     return []
 
 
-def kill(family: list["psutil.Process"]) -> None:
+def kill(family: list[psutil.Process]) -> None:
     import psutil
 
     for member in family:

@@ -76,7 +76,7 @@ class Environment(Env[Any, Any]):
     def legal_actions(self) -> list[int]:
         return list(self._legal)
 
-    def action_masks(self) -> "np.ndarray[Any, np.dtype[np.int8]]":
+    def action_masks(self) -> np.ndarray[Any, np.dtype[np.int8]]:
         """1 for each legal action, as `action_space.sample` takes it."""
         mask = np.zeros(self.action_space.n, np.int8)  # type: ignore[attr-defined]
         mask[self._legal] = 1

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 from unittest.mock import patch
-
-Made = TypeVar("Made")
 
 
 @contextmanager
-def recording(kind: type[Made]) -> Iterator[list[Made]]:
+def recording[Made](kind: type[Made]) -> Iterator[list[Made]]:
     """Lists the instances of `kind` that are made inside the block, in order."""
     made: list[Made] = []
     construct = kind.__init__

@@ -30,12 +30,12 @@ _NO_ACTION = -1
 class Place:
     """One of the game's own states, and how it was reached. The engine never gets hold of it."""
 
-    def __init__(self, book: "Rulebook", state: Any, line: Line) -> None:
+    def __init__(self, book: Rulebook, state: Any, line: Line) -> None:
         self.book, self.state, self.line = book, state, line
         self.moves = by_name(book.game.actions(state))
         """The game's own actions, by name."""
 
-    def after(self, name: Name) -> "Place":
+    def after(self, name: Name) -> Place:
         if name not in self.moves:
             raise InputError(f"{self.book.name} has no move {name} after {in_words(self.line)}")
         if len(self.line) >= LONGEST_LINE:
@@ -80,7 +80,7 @@ class Place:
             return rng.choices(names, self.turn.odds)[0]
         return rng.choice(names)
 
-    def step(self, rng: Random) -> "Place":
+    def step(self, rng: Random) -> Place:
         """After a random move; if it can be helped, not one that loses at once, as to resign."""
         after = self.after(self.random_move(rng))
         for name in () if after.moves else rng.sample(list(self.moves), len(self.moves)):
@@ -89,7 +89,7 @@ class Place:
             after = self.after(name)
         return after
 
-    def playout(self, rng: Random, plies: float = inf) -> "Place":
+    def playout(self, rng: Random, plies: float = inf) -> Place:
         place = self
         while place.moves and len(place.line) - len(self.line) < plies:
             place = place.step(rng)

@@ -94,7 +94,7 @@ class WatchedGame(Watch):
             self.hook("actions", state)
         try:
             return list(self._rows[state].actions)
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise self._refuse("actions", state) from None
 
     def apply(self, state: int, action: int, /) -> int:
@@ -103,7 +103,7 @@ class WatchedGame(Watch):
             self.hook("apply", state)
         try:
             return self._moves[state][action]
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise self._refuse("apply", state, action) from None
 
     def player(self, state: int, /) -> int:
@@ -112,7 +112,7 @@ class WatchedGame(Watch):
             self.hook("player", state)
         try:
             return self._rows[state].player
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise self._refuse("player", state) from None
 
     def payoff(self, state: int, /) -> float:
@@ -130,7 +130,7 @@ class WatchedGame(Watch):
             self.hook("reward", state)
         try:
             _ = self._moves[state][action]
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise self._refuse("reward", state, action) from None
         return self.table.reward(state, action)
 
@@ -157,7 +157,7 @@ class WatchedGame(Watch):
         self.boards.append(Board(self, state))
         return self.boards[-1]
 
-    def env(self, state: int, /, seed: int | None = None) -> "Environment":
+    def env(self, state: int, /, seed: int | None = None) -> Environment:
         from mctscheck.adapters.environment import Environment
 
         self.stepped = True

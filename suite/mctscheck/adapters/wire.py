@@ -51,7 +51,7 @@ class WireEngine:
         request = Request("search", iterations=search.iterations, seed=search.seed)
         return result_from(self.ask(self._placed(request, search.position)))
 
-    def open(self, game: Watch, position: Position, seed: int) -> "WireLive | OwnLive":
+    def open(self, game: Watch, position: Position, seed: int) -> WireLive | OwnLive:
         self.ask(self._placed(Request("open", seed=seed), position))
         if isinstance(position.game, Subgame):
             return OwnLive(WireLive(self), rulebook_of(position.game), position.line)

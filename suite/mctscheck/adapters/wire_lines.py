@@ -5,7 +5,6 @@ import time
 from contextlib import suppress
 from subprocess import PIPE, Popen, TimeoutExpired
 from threading import Event
-from typing import TypeVar
 
 import msgspec
 
@@ -15,14 +14,12 @@ from mctscheck.adapters.tracebacks import quote
 from mctscheck.adapters.wire_messages import MAX_LINE, Request, Silence, WireFault
 from mctscheck_spec.game import InputError
 
-Message = TypeVar("Message", bound=msgspec.Struct)
-
 _WATCH_EVERY = 0.1
 _SECONDS_TO_END = 2
 _ONE_LINE = "Write each reply as one line of JSON, and everything else to standard error."
 
 
-def decode(line: bytes, kind: type[Message]) -> Message:
+def decode[Message: msgspec.Struct](line: bytes, kind: type[Message]) -> Message:
     """The message on one line. Raises a WireFault that quotes the line."""
     came = _quoted(line)
     if len(line) > MAX_LINE:
@@ -63,7 +60,9 @@ class Program:
         self._closed = Event()
         in_background(self._kill_when_late)
 
-    def exchange(self, request: Request | None, kind: type[Message], seconds: float) -> Message:
+    def exchange[Message: msgspec.Struct](
+        self, request: Request | None, kind: type[Message], seconds: float
+    ) -> Message:
         """Send `request`, if any, and read one line."""
         if request and self._heard:
             what = f"the program wrote {_quoted(self._heard)} when nothing was asked"

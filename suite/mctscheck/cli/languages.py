@@ -38,7 +38,7 @@ def _is_es_module(path: Path) -> bool:
             return bool(json.loads((folder / "package.json").read_bytes())["type"] == "module")
         except OSError:
             continue
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             break
     return False
 

@@ -1,11 +1,10 @@
 """The options that `check` and `suggest` share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 POSITIVE = click.FloatRange(min=0, min_open=True)
 
 seed_option = click.option(
@@ -24,7 +23,7 @@ memory_option = click.option(
 )
 
 
-def timeout_option(default: float) -> Callable[[Command], Command]:
+def timeout_option[Command: Callable[..., Any]](default: float) -> Callable[[Command], Command]:
     return click.option(
         "--timeout",
         type=POSITIVE,

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from mctscheck_spec.game import CHANCE, Game, InputError
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-
 _GAME_HELP = "A built-in game, FILE.py:NAME or FILE.json; the same as the argument GAME."
 
 
-def position_options(command: Command) -> Command:
+def position_options[Command: Callable[..., Any]](command: Command) -> Command:
     moves = click.option("--moves", default="", metavar="A,B,...", help="Actions played first.")
     own = click.option("--game", "own_game", metavar="GAME", help=_GAME_HELP)
     return click.argument("name", required=False, metavar="[GAME]")(own(moves(command)))
@@ -31,7 +29,7 @@ def position(name: str | None, own_game: str | None, moves: str) -> Iterator[tup
     game = open_game(name or own_game or "")
     try:
         yield game, _after(game, moves)
-    except (InputError, BrokenPipeError, MemoryError):
+    except InputError, BrokenPipeError, MemoryError:
         raise
     except Exception as error:
         if unchecked(game) is game:

@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from threading import Event, Thread
-from typing import TypeVar
 
 from mctscheck.running.progress import Progress, Seconds
 from mctscheck.text import one_line
 
 Say = Callable[[str], None]
-Status = TypeVar("Status")
 
 SECONDS_BETWEEN_LINES = 10.0
 _SECONDS_BETWEEN_FRAMES = 0.2
@@ -54,13 +52,13 @@ def showing_progress(name: str) -> AbstractContextManager[Progress]:
     return showing(partial(_Status, name))
 
 
-def showing(make: Callable[[Say], Status]) -> AbstractContextManager[Status]:
+def showing[Status](make: Callable[[Say], Status]) -> AbstractContextManager[Status]:
     """Keeps showing the text of what `make` makes. That may also `say` a line of its own."""
     return _in_place(make) if sys.stderr.isatty() else _as_lines(make)
 
 
 @contextmanager
-def _in_place(make: Callable[[Say], Status]) -> Iterator[Status]:
+def _in_place[Status](make: Callable[[Say], Status]) -> Iterator[Status]:
     from rich.console import Console
     from rich.live import Live
     from rich.text import Text
@@ -77,7 +75,7 @@ def _in_place(make: Callable[[Say], Status]) -> Iterator[Status]:
 
 
 @contextmanager
-def _as_lines(make: Callable[[Say], Status]) -> Iterator[Status]:
+def _as_lines[Status](make: Callable[[Say], Status]) -> Iterator[Status]:
     """The clock brings each line, as one task can outlast a CI system's patience with silence."""
 
     def say(line: str) -> None:

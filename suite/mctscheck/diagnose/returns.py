@@ -48,13 +48,13 @@ class Sample(NamedTuple):
             returns.append(reward + self.discount * returns[-1])
         return returns[::-1]
 
-    def weighted(self, weight: Callable[[int], float], *, rest: bool = False) -> "Sample":
+    def weighted(self, weight: Callable[[int], float], *, rest: bool = False) -> Sample:
         """With the reward of each move of the tree, and perhaps of the rest, multiplied."""
         line = [reward * weight(move) for move, reward in enumerate([*self.tree, *self.rest])]
         depth = len(self.tree)
         return self._replace(tree=line[:depth], rest=line[depth:] if rest else self.rest)
 
-    def for_the_leaf(self) -> "Sample":
+    def for_the_leaf(self) -> Sample:
         """Each reward of the tree, as its mover earned it, goes to whoever moves at the leaf."""
         return self.weighted(lambda move: self.movers[move] * self.movers[len(self.tree)])
 

@@ -88,7 +88,7 @@ class Choice(NamedTuple):
         )
         return f"{self.node.name} chose {taken} over {passed}"
 
-    def with_leaves_in_flight(self) -> "Choice":
+    def with_leaves_in_flight(self) -> Choice:
         """The same choice, allowing for virtual losses that made `passed` look worse."""
         passed, (earliest, latest) = self.passed, self.parent_visits
         # A much visited child may hold a whole batch. One that is seldom chosen holds few.

@@ -67,7 +67,7 @@ def starts(subject: Subject) -> strategies.SearchStrategy[Position]:
 
 
 def _step(operation: Operation, **numbers: strategies.SearchStrategy[int]) -> Callable[..., None]:
-    def step(self: "LiveMachine", **drawn: int) -> None:
+    def step(self: LiveMachine, **drawn: int) -> None:
         self.take(Step(operation, **drawn))
 
     allowed = precondition(lambda self: self.can_take(operation))
@@ -112,7 +112,7 @@ class LiveMachine(RuleBasedStateMachine):
         self.subject.harness.effects[STEPS] += 1
         try:
             take(session, self.subject.harness.limit.shortened_step(step))
-        except (Abandoned, OverLimit):
+        except Abandoned, OverLimit:
             self.open(session.start)
         except RuleBroken as error:
             if error.failure.rule not in self.blocked.rules:

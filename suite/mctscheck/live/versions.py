@@ -54,7 +54,7 @@ def real_position(session: Session) -> tuple[Any, int]:
 def as_position(position: Any) -> tuple[Any, int]:
     try:
         state, version = position
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise malformed(f"position() gave {describe(position)}, not (state, version)") from None
     return state, version
 

@@ -142,7 +142,7 @@ class RuleBroken(Exception):
         super().__init__(failure.summary)
         self.failure = failure
 
-    def amended(self, **changes: Any) -> "RuleBroken":
+    def amended(self, **changes: Any) -> RuleBroken:
         """A new exception for a changed copy of the failure. The engine's own error stays known."""
         amended = RuleBroken(replace(self.failure, **changes))
         amended.__cause__ = self.__cause__

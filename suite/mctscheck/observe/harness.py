@@ -114,7 +114,7 @@ class Harness:
         started = time.perf_counter()
         try:
             yield
-        except (KeyboardInterrupt, BdbQuit, RuleBroken):
+        except KeyboardInterrupt, BdbQuit, RuleBroken:
             raise
         except BaseException as error:
             raise met_in(case, _misuse(game) or _crash(error, game)) from error

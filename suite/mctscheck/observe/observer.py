@@ -37,7 +37,7 @@ class Observer:
         self._shortens = False
         self._is_open_loop = cache(lambda: skips_chance(harness, alone=plays_alone()))
 
-    def shortening(self) -> "Observer":
+    def shortening(self) -> Observer:
         """A view that cuts each search down to max_iterations, for what holds at any budget."""
         view = copy(self)
         view._shortens = True

@@ -154,7 +154,7 @@ def _number(value: Any, what: str) -> float:
         if isinstance(value, str | bytes):
             raise TypeError
         return float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise malformed(f"{what} is {describe(value)}, not a number") from None
 
 

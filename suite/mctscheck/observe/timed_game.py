@@ -42,7 +42,7 @@ class TimedGame:
             details = (f"It happens after {in_words(line)}.",)
             symptom = Symptom.INVALID_STATE
             raise broken(str(fault), symptom, details=details, rule="game.finite") from None
-        except (RuleBroken, InputError):
+        except RuleBroken, InputError:
             raise
         except Exception as error:
             lines = (*where_raised(error), f"It happens after {in_words(line)}.")

@@ -16,17 +16,17 @@ class Change(NamedTuple):
         return self.after.n - (self.before.n if self.before else 0)
 
     @property
-    def below(self) -> "list[Change]":
+    def below(self) -> list[Change]:
         known = {c.action: c for c in self.before.children or ()} if self.before else {}
         return [Change(known.get(child.action), child) for child in self.after.children or ()]
 
-    def walk(self) -> "list[Change]":
+    def walk(self) -> list[Change]:
         changes = [self]
         for change in changes:
             changes.extend(change.below)
         return changes
 
-    def path(self) -> "list[Change]":
+    def path(self) -> list[Change]:
         """From here down, while exactly one child gained a visit."""
         path = [self]
         while len(gained := [c for c in path[-1].below if c.visits > 0]) == 1:

@@ -33,8 +33,8 @@ class ObservedNode:
 
     def __init__(
         self,
-        tree: "ObservedTree",
-        parent: "ObservedNode | None",
+        tree: ObservedTree,
+        parent: ObservedNode | None,
         action: int,
         n: float,
         w: float | None,
@@ -81,7 +81,7 @@ class ObservedNode:
         return f"the node after {', '.join(map(str, self.path))}" if self.parent else "the root"
 
     @property
-    def visited(self) -> "list[ObservedNode]":
+    def visited(self) -> list[ObservedNode]:
         return [child for child in self.children or () if child.n > 0]
 
     @property
@@ -94,13 +94,13 @@ class ObservedNode:
         """The visits that ended here."""
         return self.n - self.passed_down
 
-    def child(self, action: int | None) -> "ObservedNode | None":
+    def child(self, action: int | None) -> ObservedNode | None:
         for child in self.children or ():
             if child.action == action:
                 return child
         return None
 
-    def walk(self) -> "list[ObservedNode]":
+    def walk(self) -> list[ObservedNode]:
         """This node and all below it, parents first."""
         nodes = [self]
         for node in nodes:
@@ -159,7 +159,7 @@ class ObservedTree:
         self,
         facts: Facts,
         state: Any,
-        statistics: "Statistics",
+        statistics: Statistics,
         position: Position | None = None,
         *,
         sampled: bool = False,
@@ -175,7 +175,7 @@ class ObservedTree:
         """Whether one subtree stood in several places."""
         self.root = ObservedNode(self, None, 0, *statistics)
 
-    def counted_from(self, first_count: int) -> "ObservedTree":
+    def counted_from(self, first_count: int) -> ObservedTree:
         """This very tree, with each N as the visits that were really made."""
         if first_count:
             self.first_count = first_count

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from mctscheck.cases import Position, Search
 from mctscheck.observe.answers import Answer
@@ -13,8 +13,6 @@ from mctscheck.observe.limit import Limit
 from mctscheck.observe.proof import Proof
 from mctscheck.observe.statistics import TRIALS, Risk
 from mctscheck.probes.source import SEEDS
-
-Miss = TypeVar("Miss")
 
 BUDGET = 150
 _RAISES = (1, 10, 50)
@@ -131,7 +129,7 @@ class Trials:
         return None
 
 
-def count_misses(
+def count_misses[Miss](
     trial: Callable[[], Miss | None], is_decided: Callable[[int, int], bool], most: int = TRIALS
 ) -> tuple[list[Miss], int] | None:
     """The misses and the number of trials once they decide; None once they are plainly too few."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from mctscheck.questions import Question
 from mctscheck.reports.records import Convergence, Finding, Proof, Rate, Report, RuleResult
@@ -14,7 +14,6 @@ from mctscheck_spec.rules import RULES, SECTIONS
 if TYPE_CHECKING:
     from mctscheck_spec.proofs import Proof as FullProof
 
-Item = TypeVar("Item")
 
 NO_CAUSE = "The evidence does not single out one cause."
 HELP_LEAD = "The rule, with an example of the mistake:"
@@ -99,7 +98,7 @@ def ids_by_message(results: Iterable[RuleResult]) -> dict[str, list[str]]:
     return groups
 
 
-def by_section(by_id: Mapping[str, Item]) -> dict[str, list[Item]]:
+def by_section[Item](by_id: Mapping[str, Item]) -> dict[str, list[Item]]:
     """In the specification's order. A report of another version may have rules that we lack."""
     sections = {
         title: [by_id[rule.id] for rule in rules if rule.id in by_id]
@@ -123,7 +122,7 @@ def summary_of(report: Report, label: str) -> list[str]:
     return [label, verdict, *map(str, numbers), report.fix_first or ""]
 
 
-def proof_tally(theorems: Sequence["Proof | FullProof"]) -> str:
+def proof_tally(theorems: Sequence[Proof | FullProof]) -> str:
     proved = [theorem for theorem in theorems if theorem.status == "proved"]
     line = (
         f"{len(proved)} of {counted(len(theorems), 'theorem')} proved, "

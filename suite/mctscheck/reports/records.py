@@ -25,7 +25,7 @@ class Drawn(Struct, frozen=True, omit_defaults=True):
     """As the engine keeps it; text, because it may be NaN."""
     marked: bool = False
     """The wrong node, or the wrong move."""
-    children: tuple["Drawn", ...] = ()
+    children: tuple[Drawn, ...] = ()
     more: bool = False
     """The game goes on below, or has further actions here, beyond what is drawn."""
     reward: float | None = None

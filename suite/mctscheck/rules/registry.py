@@ -10,14 +10,13 @@ raises RuleBroken, or returns the number of situations that it really judged.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from mctscheck.cases import Case, Position, Search, Step
 from mctscheck.infer.subject import Subject
 from mctscheck.probes.source import SEEDS
 from mctscheck_spec.rules import RULES
 
-Judge = TypeVar("Judge", bound=Callable[..., int])
 Searches = Callable[[Subject], Iterable[Search]]
 Cases = Callable[[Subject], Iterable[Case]]
 Script = tuple[Position, Sequence[Step]]
@@ -51,7 +50,7 @@ def load_checks() -> None:
         check_of(rule)
 
 
-def on_each(
+def on_each[Judge: Callable[..., int]](
     rule: str,
     searches: Searches,
     *observers: Callable[[Subject, Search], Any],
@@ -70,7 +69,7 @@ def on_each(
     return _registering(rule, Check(cases, searches, observe, None, shrinks))
 
 
-def on_all(
+def on_all[Judge: Callable[..., int]](
     rule: str,
     searches: Searches,
     *observers: Callable[[Subject, Sequence[Search]], Any],
@@ -84,7 +83,7 @@ def on_all(
     return on_groups(rule, together, *observers, shrinks=shrinks, probes=searches)
 
 
-def on_groups(
+def on_groups[Judge: Callable[..., int]](
     rule: str,
     groups: Callable[[Subject], Iterable[Sequence[Search]]],
     *observers: Callable[[Subject, Sequence[Search]], Any],
@@ -115,7 +114,7 @@ def _scripted(rule: str, scripts: Scripts) -> Cases:
     return cases
 
 
-def _registering(rule: str, check: Check) -> Callable[[Judge], Judge]:
+def _registering[Judge: Callable[..., int]](rule: str, check: Check) -> Callable[[Judge], Judge]:
     def register(judge: Judge) -> Judge:
         _CHECKS[rule] = check._replace(judge=judge)
         return judge

@@ -133,7 +133,7 @@ class Process:
             with open(descriptor, "rb") as pipe:
                 while True:
                     self._replies.put(pickle.load(pipe))
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             self._replies.put(_NO_MORE_REPLIES)
         except Exception as error:
             self._replies.put(error)

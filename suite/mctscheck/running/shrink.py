@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -13,8 +12,6 @@ from mctscheck.probes.facts import facts_of
 from mctscheck.running.judging import judge, shrinks
 from mctscheck_spec.game import CHANCE
 from mctscheck_spec.table import Row, Table
-
-Item = TypeVar("Item")
 
 _ATTEMPTS = 250
 _ITERATIONS = 25_000
@@ -63,7 +60,7 @@ def _fewer_parts(case: Case) -> Iterator[Case]:
     yield from (replace(case, steps=part) for part in _parts(case.steps))
 
 
-def _parts(items: Sequence[Item]) -> Iterator[tuple[Item, ...]]:
+def _parts[Item](items: Sequence[Item]) -> Iterator[tuple[Item, ...]]:
     """The items with a run left out, long runs first, and from the end."""
     size = len(items) // 2
     while size:
@@ -153,5 +150,5 @@ def _rebuilt(position: Position, changes: dict[int, Row]) -> Position:
     return replace(position, game=Table(tuple(rows), discount=position.table.discount), state=0)
 
 
-def _with(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
+def _with[Item](items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
     return (*items[:index], item, *items[index + 1 :])

@@ -21,7 +21,7 @@ _LONGEST_TURN = 3_000
 _LONGEST_RACE = 20_000
 """Lines after which a race ends with its calls, though another thread runs on."""
 
-RUNS: dict[int, tuple["Run", Member]] = {}
+RUNS: dict[int, tuple[Run, Member]] = {}
 """By thread identity: the run in which that thread takes turns."""
 
 

@@ -15,7 +15,7 @@ _SAYS_ACTION = re.compile("action|move$|^a$|^m$", re.I)
 
 
 @lru_cache(maxsize=256)
-def site_at(scope: Scope, lines: range) -> "Site":
+def site_at(scope: Scope, lines: range) -> Site:
     return Site(scope, scope.names_at(lines))
 
 

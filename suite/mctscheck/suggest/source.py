@@ -7,12 +7,10 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
 import libcst as cst
 from libcst.metadata import MetadataWrapper, ParentNodeProvider, PositionProvider
-
-Kind = TypeVar("Kind", bound=cst.CSTNode)
 
 
 class Edit(NamedTuple):
@@ -110,7 +108,7 @@ class SourceFile:
         )
 
 
-def find(node: cst.CSTNode, kind: Callable[..., Kind]) -> Iterator[Kind]:
+def find[Kind: cst.CSTNode](node: cst.CSTNode, kind: Callable[..., Kind]) -> Iterator[Kind]:
     """The nodes of that kind at or below `node`, but none in the functions that it holds."""
     if isinstance(node, cast(type, kind)):  # mypy takes no abstract class for a `type[Kind]`.
         yield cast(Kind, node)

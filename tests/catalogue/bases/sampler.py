@@ -11,7 +11,7 @@ from mctscheck import Result, export_tree
 class Reply:
     state: object
     action: int | None = None
-    parent: "Reply | None" = None
+    parent: Reply | None = None
     children: list = field(default_factory=list)
     visits: int = 0
     total: float = 0.0
