@@ -24,6 +24,7 @@ Feature = Literal[
     "any_scale",
 ]
 FixedGame = Literal["tictactoe", "connect4"]
+_DEPTH_OF_A_SMALL_TREE = 4
 
 
 class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -41,8 +42,8 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
     """False says that two children for one action are a bug, and no sign of sampling."""
     max_iterations: Annotated[int, msgspec.Meta(ge=2)] | None = None
     discount: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
-    horizon: Annotated[int, msgspec.Meta(ge=1)] | None = None
-    """How many moves ahead of the root the engine looks."""
+    horizon: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    """How many moves ahead the engine looks. With 0 it has no playouts, and a leaf counts as 0."""
     waive: dict[str, str] = {}
 
     def __post_init__(self) -> None:
@@ -54,7 +55,7 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
             raise InputError("sampled children may repeat an action, so leave out repeats=False")
         if self.game and self.games:
             raise InputError("declare game or games, not both")
-        if self.own_games and ("rewards" in self.supports or self.horizon):
+        if self.own_games and ("rewards" in self.supports or self.horizon is not None):
             raise InputError(
                 "rewards and a horizon are checked on the suite's games only: leave out game and "
                 "games, and search the game that the adapter is handed"
@@ -70,6 +71,11 @@ class Declarations(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkno
     @property
     def sampled(self) -> bool:
         return "sampled" in self.supports
+
+    @property
+    def reach(self) -> int | None:
+        """The length of the longest game that it can be asked to play well."""
+        return _DEPTH_OF_A_SMALL_TREE if self.horizon == 0 else self.horizon
 
     @property
     def own_games(self) -> tuple[str, ...]:

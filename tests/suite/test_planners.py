@@ -8,6 +8,7 @@ import pytest
 from calibration.common import ROOT, examine, failures, name_of
 from catalogue.bases.engine import MoveOnly
 from catalogue.bases.planner import Alone, Planner
+from catalogue.feature import sound_planners
 from catalogue.feature.faulty_planners import DropsLastReward, MuZeroFromRootDown, MuZeroOneSign
 from catalogue.feature.solo import NeverAsksWhoMoves
 from catalogue.feature.solo_solvers import LoneSolverFlips
@@ -82,11 +83,28 @@ def test_a_picture_shows_what_each_move_pays():
     assert "draw" not in drawn
 
 
-def test_an_undeclared_horizon_is_named_with_its_declaration():
-    engine = as_adapter(KeepsWholeLines.engine, discount=None)
+@pytest.mark.parametrize("name", ["KeepsWholeLines", "PlansWithoutPlayouts"])
+def test_an_undeclared_horizon_is_a_question(name):
+    engine = getattr(sound_planners, name).engine
+    report = examine(as_adapter(engine, discount=None))
+    assert not failures(report)
+    [question] = {rule.question for rule in report.rules if rule.question}
+    assert [each.declaration for each in question.readings] == [
+        "horizon=10",
+        "horizon=0",
+        "horizon=100",
+    ]
+
+
+def test_playouts_that_are_meant_to_reach_the_end_fail_where_they_stop():
+    engine = as_adapter(KeepsWholeLines.engine, discount=None, horizon=100)
     finding = failures(examine(engine, only="tree.values"))["tree.values"].finding
     assert finding.cause_id == "playout-stops-at-a-horizon"
-    assert finding.declaration.startswith("horizon=")
+
+
+def test_the_headline_says_that_a_tiny_horizon_checks_little():
+    report = examine(as_adapter(KeepsWholeLines.engine, discount=None, horizon=1))
+    assert "no game is longer than 1 move" in report.message
 
 
 @pytest.mark.parametrize(
@@ -202,7 +220,7 @@ def test_a_game_that_is_cut_keeps_its_optimal_moves():
         ({"discount": 0}, "discount"),
         ({"discount": 1.5}, "discount"),
         ({"discount": float("nan")}, "discount"),
-        ({"horizon": 0}, "horizon"),
+        ({"horizon": -1}, "horizon"),
         ({"horizon": 2.5}, "horizon"),
         ({"supports": {"rewards"}, "games": ["tictactoe"]}, "suite's games only"),
     ],

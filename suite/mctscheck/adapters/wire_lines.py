@@ -56,7 +56,7 @@ class Program:
         self._log = Log(self._child.stderr)
         self._heard = bytearray()
         self._deadline = math.inf
-        self._timed_out = False
+        self._timed_out = self._has_answered = False
         self._closed = Event()
         in_background(self._kill_when_late)
 
@@ -85,6 +85,7 @@ class Program:
             raise self._death()
         line = bytes(self._heard if end < 0 else self._heard[:end])
         del self._heard[: len(line) + 1]
+        self._has_answered |= request is not None
         return decode(line, kind)
 
     def close(self) -> None:
@@ -109,9 +110,14 @@ class Program:
         return f", after the unfinished line {_quoted(self._heard)}" if self._heard else ""
 
     def _silence(self, seconds: float) -> Silence:
-        mend = "End each message with a line break, and flush it. If the engine is only slow, "
+        mend = "End each message with a line break, and flush it. "
+        if self._has_answered and not self._heard:
+            mend = "It has answered before, so look for work that does not end. A search must stop "
+            mend += "after the iterations that it is asked for. "
         what = f"the program was silent for {seconds:.0f} s{self._so_far()}"
-        return Silence(what, mend + "raise --timeout.", self._log.last_lines())
+        return Silence(
+            what, mend + "If the engine is only slow, raise --timeout.", self._log.last_lines()
+        )
 
     def _death(self) -> WireFault:
         with suppress(TimeoutExpired):

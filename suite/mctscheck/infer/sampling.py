@@ -128,7 +128,10 @@ class Sampling:
         described["shows"] = "its tree" if self._habits.shows_tree else "its move only"
         if convention := self.convention:
             leans = not convention.fits(with_totals(self._roots))
-            described["W"] = str(convention) + ", leaning to the best child" * leans
+            # A sampler's scores are too loose to tell a discount from other ways to shrink a sum.
+            shown = convention._replace(discount=self._declared.discount or 1.0)
+            shown = shown if shown.discount < 1 else shown._replace(since="the move into the node")
+            described["W"] = str(shown) + ", leaning to the best child" * leans
         return described
 
     def question_behind(self, failure: Failure) -> Question | None:

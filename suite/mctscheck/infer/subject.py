@@ -10,7 +10,8 @@ from mctscheck.infer.habits import Habits
 from mctscheck.infer.planning import Planning
 from mctscheck.infer.sampling import Sampling
 from mctscheck.infer.selection import contradiction
-from mctscheck.observe.failures import Unjudged
+from mctscheck.infer.sight import Sight
+from mctscheck.observe.failures import Failure, Unjudged
 from mctscheck.observe.harness import Harness
 from mctscheck.observe.observer import Observer
 from mctscheck.observe.trials import Trials
@@ -66,7 +67,7 @@ class Subject:
             self.observer.run, harness.risk, harness.limit, self._may_wait, samples=declared.samples
         )
         widest = _WIDEST_FOR_OTHER_SELECTION if declared.selection == "other" else inf
-        self.built = BuiltProbes(self.options, self._merges_lines, widest, declared.horizon)
+        self.built = BuiltProbes(self.options, self._merges_lines, widest, declared.reach)
         """For the rules that need `any game`, whose probes exist only as built tables."""
         if declared.sampled:
             self.built = SampledProbes(self.options, declared)
@@ -81,6 +82,11 @@ class Subject:
         self.habits: Habits = Habits(harness, brief, self.probes, self.planning)
         self.design = Design(declared, brief, self.probes, self.habits, harness.limit)
         self.sampling: Sampling = Sampling(harness, brief, self.probes, self.habits, self.planning)
+        self._sight = Sight(declared, brief)
+
+    def question_behind(self, failure: Failure) -> Question | None:
+        """What to ask in place of a failure that an undeclared design would explain."""
+        return self.sampling.question_behind(failure) or self._sight.question_behind(failure)
 
     def describe(self) -> dict[str, str]:
         if self.declared.sampled:
@@ -128,7 +134,7 @@ class Subject:
             Need.DRAWS: declared.draws,
             Need.NOISE: declared.noise,
             Need.DISCOUNT: declared.discount is not None,
-            Need.HORIZON: declared.horizon is not None,
+            Need.HORIZON: bool(declared.horizon),
             Need.RANGE: self.planning.may_normalise,
             Need.FIXED_MOVE: not declared.samples,
             Need.ANY_GAME: self.probes is self.built,

@@ -15,7 +15,7 @@ from mctscheck.observe.harness import Harness
 from mctscheck.observe.open_loops import first_moves, has_chance, skips_chance, with_the_same_moves
 from mctscheck.observe.tree_diff import Change, one_more_iteration
 from mctscheck.observe.trees import ObservedNode
-from mctscheck.probes.horizons import within
+from mctscheck.probes.horizons import with_empty_leaves, within
 from mctscheck.probes.source import without_draws, without_opponent
 from mctscheck.subgames import Subgame
 from mctscheck_spec.needs import Need
@@ -56,8 +56,10 @@ class Observer:
             position = replace(position, game=without_opponent(position.table))
         if self._meets_an_open_loop(position):
             position = with_the_same_moves(position)
-        if declared.horizon:
-            position = within(position, declared.horizon)
+        if declared.reach:
+            position = within(position, declared.reach)
+        if declared.horizon == 0:
+            position = with_empty_leaves(position)
         return search if position is search.position else replace(search, position=position)
 
     def run(self, search: Search, *, hook: Hook | None = None, edge: str | None = None) -> Answer:

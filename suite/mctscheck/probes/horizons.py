@@ -41,3 +41,10 @@ def within(position: Position, moves: float) -> Position:
                 places.append(place)
         rows.append(replace(row, successors=tuple(numbers[place] for place in below)))
     return Position(replace(table, states=tuple(rows), start=0))
+
+
+@lru_cache(maxsize=512)
+def with_empty_leaves(position: Position) -> Position:
+    """The same position, where an unfinished line may count as 0, as an estimate may."""
+    rows = (replace(row, value=0.0) if row.actions else row for row in position.table.states)
+    return replace(position, game=replace(position.table, states=tuple(rows)))

@@ -44,11 +44,11 @@ class RewardProbes:
     ) -> None:
         """`discount` is the engine's, or None where nothing tells it."""
         self._built, self._supports, self._alone = built, declared.supports, alone
-        self._horizon = declared.horizon or inf
+        self._horizon = declared.reach or inf
         self._paid = "rewards" in declared.supports
         self.discount = discount or 1.0
         self._assumed = discount or _ASSUMED_DISCOUNT
-        self._sight = sight(self._assumed, declared.horizon)
+        self._sight = sight(self._assumed, declared.reach)
         self._seats = (1,) if alone else SEATS
         self._stride = 1 if alone else 2
         """From one move of the root player to its next."""

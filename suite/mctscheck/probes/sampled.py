@@ -31,7 +31,7 @@ class SampledProbes(BuiltProbes):
         supports = declared.supports
         super().__init__(options, lambda: "transpositions" in supports, inf)
         self._graded = not supports.isdisjoint({"graded", "rewards", "any_scale"})
-        self._height = min(HEIGHT, declared.horizon or HEIGHT)
+        self._height = min(HEIGHT, declared.reach or HEIGHT)
         self._two_players = declared.players != 1
         self._alone = "single_agent" in supports
         self.banded = cache(self._banded)

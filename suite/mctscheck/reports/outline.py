@@ -188,7 +188,10 @@ class Outline:
     @property
     def openings(self) -> list[tuple[str, int]]:
         """What the engine's author could add, with how many rules it would open, the most first."""
-        found = [(m, len(ids)) for m, ids in self.skips.items() if m in _ADDITIONS]
+        useful = _ADDITIONS
+        if "sampled" in self.report.declared.get("supports", ""):
+            useful = useful - {Need.BOARD.value, Need.OWN_GAME.value}  # A model has neither.
+        found = [(m, len(ids)) for m, ids in self.skips.items() if m in useful]
         return sorted(found, key=lambda pair: -pair[1])
 
     @property

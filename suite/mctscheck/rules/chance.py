@@ -33,7 +33,7 @@ def _rolls(subject: Subject) -> Iterator[Search]:
     for index, odds in enumerate(_ODDS):
         payoffs = (0, index % 2, 0)
         sketches: list[Sketch] = [[Turn(built.arms(*payoffs), odds=odds), built.deep(-1)]]
-        if not built.merges_lines() and (subject.declared.horizon or inf) > 9:
+        if not built.merges_lines() and (subject.declared.reach or inf) > 9:
             sketches.append(buried(Turn([1, -1, 0], odds=odds), 9))
         for sketch in sketches:
             table = from_sketch(sketch, SEATS[index // 2], rng)

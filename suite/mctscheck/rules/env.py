@@ -50,7 +50,7 @@ def _rolls(subject: Subject) -> Iterator[Search]:
     """A roll that follows the better move at once; then one that only playouts reach."""
     built, rng = subject.built, subject.built.rng("copies")
     sketches: list[Sketch] = [[Turn(built.arms(1, 1, 1), odds=_ODDS), built.deep(-1)]]
-    if (subject.declared.horizon or inf) > _BELOW_THE_TREE and not built.merges_lines():
+    if (subject.declared.reach or inf) > _BELOW_THE_TREE and not built.merges_lines():
         sketches.append(buried(Turn([1, 1, 1], odds=_ODDS), _BELOW_THE_TREE))
     for sketch in sketches:
         yield Search(Position(from_sketch(sketch, 1, rng)), _DRAWS, rng.randrange(SEEDS))

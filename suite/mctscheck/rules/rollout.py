@@ -75,7 +75,7 @@ def restores(boards: list[Board[Any]], position: Position, lines: Sequence[list[
 
 
 def _playout_games(subject: Subject) -> list[Search]:
-    if "evaluator" in subject.declared.supports:
+    if "evaluator" in subject.declared.supports or subject.declared.horizon == 0:
         raise Unjudged("applies to engines that score leaves by playouts")
     games, played = subject.probes.playouts(), subject.observer.as_played
     if subject.declared.horizon:

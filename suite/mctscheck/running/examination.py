@@ -108,7 +108,7 @@ class Examination:
         stopped = None if complete else self._stopped or "the engine brought its workers down"
         if error := next((outcome.error for outcome in outcomes.values() if outcome.error), None):
             stopped = f"mctscheck itself failed: {error}"
-        scope = scope_of(results, options)
+        scope = scope_of(results, options, declared.horizon)
         verdict, message = verdict_of(results, stopped, scope)
         curves = [outcome.convergence for outcome in outcomes.values()]
         faulty = any(result.status == "fail" and result.id in broken for result in results)

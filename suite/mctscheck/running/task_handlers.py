@@ -68,7 +68,7 @@ def perform(subject: Subject, task: Task | Digests) -> Outcome | list[Digest]:
     except RuleBroken as error:
         # A failure among digests goes back to the rule that asked for them.
         asks = not isinstance(task, Digests)
-        if asks and (question := subject.sampling.question_behind(error.failure)):
+        if asks and (question := subject.question_behind(error.failure)):
             outcome = Outcome(skip=question.observed, question=question)
         else:
             outcome = Outcome(failure=diagnosed(error.failure))

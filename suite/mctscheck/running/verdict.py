@@ -18,6 +18,7 @@ from mctscheck_spec.rules import LIVE_RULES, RULES
 
 _NEVER_AROSE = "what it checks never came up, so nothing was judged"
 _TOO_MANY_TESTS = "the run made so many statistical tests that this one may have failed by luck"
+_SHORTEST_TELLING_GAME = 4
 
 
 def rule_results(
@@ -125,13 +126,15 @@ def _held_to_terms(result: RuleResult, waiver: str | None, required: bool) -> Ru
     return replace(result, status="fail" if required else "skip", waiver=waiver)
 
 
-def scope_of(results: Sequence[RuleResult], options: Options) -> str:
+def scope_of(results: Sequence[RuleResult], options: Options, horizon: int | None = None) -> str:
     """How much was checked, if that is less than a reader of "conforms" would take it to be."""
     limits = ["--only left others out"] if options.only else []
     if any(result.message == Need.TREE.value for result in results):
         limits.append("the engine shows only its move")
     if beyond := sum(result.message == NEEDS_MORE for result in results):
         limits.append(f"max_iterations is too low for {beyond}")
+    if horizon and horizon < _SHORTEST_TELLING_GAME:
+        limits.append(f"with horizon={horizon}, no game is longer than {counted(horizon, 'move')}")
     if waived := sum(result.waiver is not None for result in results):
         limits.append(f"{waived} waived")
     checked = sum(result.status in ("pass", "warn", "fail") for result in results)

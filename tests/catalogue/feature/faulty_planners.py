@@ -285,3 +285,18 @@ class KeepsFirstOutcome(OpenLoop):
         result, fields = self.kept[action]
         vars(env).update(fields)
         return result
+
+
+@faulty(
+    "reward.backup",
+    None,
+    "It has no playouts, and adds the leaf's reward at each level.",
+    horizon=0,
+)
+class RepeatsTheLeafsReward(Lone):
+    def simulate(self, leaf):
+        self.last_paid = leaf.paid
+        return 0.0
+
+    def through(self, node, later):
+        return self.last_paid + self.discount * later

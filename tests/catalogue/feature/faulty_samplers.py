@@ -170,6 +170,24 @@ class BacksUpAllArrived(OutOfOrder, Sampler):
                 self.back_up(node, score)
 
 
+@faulty(
+    "sample.once",
+    "one-child-for-the-batch",
+    "In the last iteration, an inner loop leaves the first child in the outer loop's variable.",
+)
+class LastBatchGoesToOneChild(Sampler):
+    def search(self, iterations):
+        self.left = iterations
+        return super().search(iterations)
+
+    def iterate(self):
+        self.left -= 1
+        super().iterate()
+
+    def settle(self, batch):
+        super().settle(batch if self.left else batch[:1] * len(batch))
+
+
 @faulty("sample.once", "score-of-a-batch-lost", "The last score of each batch is not waited for.")
 class DropsTheSlowest(OutOfOrder, Sampler):
     draws = 4

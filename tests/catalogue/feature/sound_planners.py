@@ -155,3 +155,9 @@ class ReusesItsPlan(Reuse, KeepsStateValues.engine):
 
     def tree(self):
         return self.export()
+
+
+@sound(horizon=0)
+class PlansWithoutPlayouts(Alone, Planner):
+    def simulate(self, leaf):
+        return 0.0

@@ -104,8 +104,25 @@ def _in_parallel(subject: Subject, _: object) -> bool:
     return "parallel" in subject.declared.supports
 
 
-@on_all("sample.once", _banded_games, _first_iterations, _merges_twins, _in_parallel, shrinks=False)
-def once(iterations: Sequence[Iteration], merges_twins: bool, in_parallel: bool) -> int:
+def _scores_each_child_once(subject: Subject, _: object) -> bool:
+    """Whether most nodes that were expanded in its usual searches have one score of their own."""
+    roots = observe.roots(subject, subject.sampling.tree_groups[0])
+    once = [node.own == 1 for root in roots for node in root.walk()[1:] if node.children]
+    return sum(once) > len(once) / 2
+
+
+@on_all(
+    "sample.once",
+    _banded_games,
+    _first_iterations,
+    _merges_twins,
+    _in_parallel,
+    _scores_each_child_once,
+    shrinks=False,
+)
+def once(
+    iterations: Sequence[Iteration], merges_twins: bool, in_parallel: bool, as_a_rule_once: bool
+) -> int:
     credits = [each for iteration in iterations for each in _credits(iteration)]
     if any(each.gained < 0 for each in credits):
         raise Unjudged("cannot be judged while scores miss their ancestors")
@@ -122,6 +139,8 @@ def once(iterations: Sequence[Iteration], merges_twins: bool, in_parallel: bool)
         )
     for iteration in iterations:
         _require_none_lost(_credits(iteration), iteration.scored)
+        if as_a_rule_once and not (merges_twins or in_parallel):
+            _require_no_stand_in(iteration)
     return len(iterations)
 
 
@@ -161,6 +180,22 @@ def _states_from(node: ObservedNode) -> set[int]:
     for state in states:
         states += (game.apply(state, action) for action in game.actions(state))
     return set(states)
+
+
+def _require_no_stand_in(iteration: Iteration) -> None:
+    """One child may be scored again, but not once for each new sibling that goes without."""
+    for change in twins.walk(iteration.root):
+        made = change.after.children or ()
+        if (change.before and change.before.children) or len(change.after.visited) != 1:
+            continue
+        [child] = change.after.visited
+        if child.actions and child.own == len(made) > 1:
+            raise failure(
+                f"iteration {iteration.number} made {len(made)} children, and backed up "
+                f"{child.own:g} scores, all of them for {child.name}",
+                child,
+                "one-child-for-the-batch",
+            )
 
 
 def _require_none_lost(credits: list[_Credit], scored: Counter[int]) -> None:

@@ -68,7 +68,7 @@ def _reaches(subject: Subject, searches: Sequence[Search]) -> list[tuple[Reach, 
 
 
 def _horizon(subject: Subject, _: object) -> int | None:
-    return subject.declared.horizon
+    return subject.declared.reach
 
 
 def _most(subject: Subject, _: object) -> int:
