@@ -43,7 +43,7 @@ def on(game, engine):
 
 def probes_of(game, effort="quick"):
     books = load_rulebooks(Declarations(game=type(game).__name__), game)
-    return FoundProbes(Options(effort=effort), lambda: False, books, nullcontext)
+    return FoundProbes(Options(effort=effort), lambda: False, books, nullcontext, lambda _: True)
 
 
 def over_the_wire(*arguments, only):

@@ -1,5 +1,6 @@
 """What shortens an adapter, and the adapter's own mistakes, which are named as such."""
 
+from math import inf
 from types import SimpleNamespace
 
 import pytest
@@ -108,3 +109,41 @@ def test_recording_lists_what_is_made_inside_it_only():
         engine.think(3)
     engine.think(3)
     assert made == [engine.root, *engine.root.children[:3]]
+
+
+class TugOfWar:
+    """A state is the rope's place, who pulls, and the moves made. Six places win."""
+
+    def __init__(self, limit):
+        self.limit = limit
+
+    def initial(self):
+        return 0, 1, 0
+
+    def actions(self, state):
+        return [] if abs(state[0]) >= 6 or state[2] >= self.limit else [-1, 0, 1]
+
+    def apply(self, state, action):
+        return state[0] + action, -state[1], state[2] + 1
+
+    def player(self, state):
+        return state[1]
+
+    def payoff(self, state):
+        return int(state[0] / 6)
+
+
+class DrawLoses(Uct):
+    def reward(self, end):
+        return super().reward(end) or -1
+
+
+@pytest.mark.parametrize(
+    ("engine", "its_limit", "verdict"), [(Uct, inf, "pass"), (DrawLoses, 40, "fail")]
+)
+def test_a_move_limit_counts_only_for_an_engine_that_knows_it(engine, its_limit, verdict):
+    @adapter(game=TugOfWar(40))
+    def search(_, state, iterations, seed):
+        return engine(TugOfWar(its_limit), state, seed).search(iterations)
+
+    assert examine(search, effort="quick", only=["tree.*", "play.draw"]).verdict == verdict

@@ -31,6 +31,7 @@ from mctscheck.probes import telling
 
 _COUNTED_BUDGETS = (1, 2, 3, 4, 8, 30, 100)
 _SHORT = 16
+_OF_EXPLORATION = {"select.formula", "select.puct", "play.explore"}
 
 
 def mistakes_of(subject: Subject, broken: Collection[str]) -> list[Mistake]:
@@ -66,7 +67,11 @@ def _fits(subject: Subject, broken: Collection[str]) -> Iterator[Mistake | None]
     counted = _answers(subject, (s for s in sized if crashes or _is_ordinary(s)))
     miscounted = fit_counts([(root, _budget(answer)) for answer, root in counted])
     yield miscounted
+    uncounted = None
+    if any(not root.tree.counts_its_root for _, root in counted):
+        uncounted = Mistake(("root-not-counted",), ("The root's N stays 0.",))
     if miscounted or crashes:
+        yield None if miscounted else uncounted
         return
     played = _answers(subject, [*probes.trees, *_fresh(subject)])
     roots = [root for _, root in played if not root.tree.shares]
@@ -96,6 +101,8 @@ def _fits(subject: Subject, broken: Collection[str]) -> Iterator[Mistake | None]
     if misadded or ungrown:
         return
     chosen = fit_fixed_choice(roots) or fit_selection(subject)
+    # It does harm only where selection reads that N.
+    chosen = chosen or (uncounted if _OF_EXPLORATION & {*broken} else None)
     yield chosen
     if "evaluator.view" in broken and _estimates_the_end(subject):
         yield Mistake(("end-scored-by-evaluator",), ("It never asked for a payoff.",))

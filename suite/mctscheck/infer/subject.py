@@ -1,12 +1,14 @@
 """The subject: one engine under test, with its probes and all that has been learnt about it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import inf
 
 from mctscheck.infer.choices import Choice
 from mctscheck.infer.design import Design
 from mctscheck.infer.formulas import Family, fit, plain
 from mctscheck.infer.habits import Habits
+from mctscheck.infer.move_limit import knows_the_limit
 from mctscheck.infer.planning import Planning
 from mctscheck.infer.sampling import Sampling
 from mctscheck.infer.selection import contradiction
@@ -73,8 +75,8 @@ class Subject:
             self.built = SampledProbes(self.options, declared)
         self.probes: ProbeSource = self.built
         if books := harness.engine.books:
-            guard = harness.asking_the_game
-            self.probes = FoundProbes(self.options, self._merges_lines, books, guard)
+            guard, knows = harness.asking_the_game, partial(knows_the_limit, harness)
+            self.probes = FoundProbes(self.options, self._merges_lines, books, guard, knows)
         brief = self.observer.shortening()
         self.planning = Planning(
             declared, brief, lambda: self.habits.conventions_by_payoffs, self._reward_probes

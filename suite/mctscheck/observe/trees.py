@@ -167,6 +167,8 @@ class ObservedTree:
         self.facts, self.state = facts, state
         self.first_count = 0
         """What the engine's N starts at. It has been taken off every N here."""
+        self.counts_its_root = True
+        """False where the engine leaves the root's N at 0. Here it is then its children's sum."""
         self.sampled = sampled
         """Whether siblings may share an action. They then stay in the engine's own order."""
         self.position = position
@@ -182,4 +184,7 @@ class ObservedTree:
             for node in self.root.walk():
                 node.n = max(0, node.n - first_count)
                 node._provable = None
+        if self.root.n == 0 < self.root.passed_down:
+            self.counts_its_root = False
+            self.root.n, self.root.w, self.root._provable = self.root.passed_down, None, None
         return self

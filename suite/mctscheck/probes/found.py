@@ -5,7 +5,7 @@ solver may have settled them, so selection is judged in large positions.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import islice, zip_longest
 from math import sqrt
 from statistics import fmean
@@ -31,6 +31,7 @@ _CLEAR_LURE = 0.05
 _PLIES_A_SEARCH = 10_000
 """What a search of a large position may cost, unless it takes more to try each action."""
 _SMALL_ENOUGH_TO_STAY_APART = 40
+_DEEPER_THAN_A_TREE = 20
 
 
 class FoundProbes(ProbeSource):
@@ -40,8 +41,10 @@ class FoundProbes(ProbeSource):
         merges_lines: Callable[[], bool],
         books: Sequence[Rulebook],
         guard: Guard,
+        knows_the_limit: Callable[[Sequence[Position]], bool],
     ) -> None:
         super().__init__(options, merges_lines)
+        self._knows_the_limit = cache(knows_the_limit)
         self.prospectors = [Prospector(Scout(book, options, guard)) for book in books]
 
     @cached_property
@@ -191,7 +194,26 @@ class FoundProbes(ProbeSource):
 
     @cached_property
     def _sizes(self) -> dict[Position, int]:
-        return {p: size for each in self.prospectors for p, size in each.endgames.items()}
+        return {
+            position: size
+            for each in self.prospectors
+            for position, size in each.endgames.items()
+            if self._is_clear(each, position, facts_of(position.game).below(position.state).height)
+        }
+
+    def _is_clear(self, prospector: Prospector, position: Position, plies: float) -> bool:
+        """Whether no move limit that only the adapter knows lies within so many plies."""
+        last = prospector.before_the_limit
+        is_near = last and len(position.line) + plies > len(last[0].line)
+        return not is_near or self._knows_the_limit(tuple(last))
+
+    def _clear(self, of: Callable[[Prospector], list[Large]]) -> list[Large]:
+        return [
+            large
+            for each in self.prospectors
+            for large in of(each)
+            if self._is_clear(each, large.position, _DEEPER_THAN_A_TREE)
+        ]
 
     def _order(self, position: Position) -> tuple[float, str]:
         return self._sizes.get(position, float("inf")), str(position.state)
@@ -208,7 +230,12 @@ class FoundProbes(ProbeSource):
         return [p for p in sorted(large, key=depths.__getitem__)[-_TRAPS:] if depths[p][0]]
 
     def _tactics(self, seat: int, *, wins: bool) -> list[Position]:
-        candidates = [position for each in self.prospectors for position in each.tactics]
+        candidates = [
+            position
+            for each in self.prospectors
+            for position in each.tactics
+            if self._is_clear(each, position, _DEEPER_THAN_A_TREE)
+        ]
         if wins:
             # A wrong move takes many playouts to confirm. Under a move limit, late ones are short.
             candidates.sort(key=lambda position: -len(position.line))
@@ -264,7 +291,7 @@ class FoundProbes(ProbeSource):
     def _large(self) -> list[Large]:
         """Two for each seat. The best leave the result in doubt, and have few actions."""
         middles = sorted(
-            (large for each in self.prospectors for large in each.middles),
+            self._clear(lambda each: each.middles),
             key=lambda large: (
                 not large.in_doubt,
                 len(large.position.actions) < 4,
@@ -278,7 +305,7 @@ class FoundProbes(ProbeSource):
     @cached_property
     def _widest(self) -> list[Large]:
         """For where the others are all narrow: some faults show only among many actions."""
-        widest = [large for each in self.prospectors for large in each.wide]
+        widest = self._clear(lambda each: each.wide)
         return [] if any(len(p.actions) >= WIDE for p in self._middles) else widest
 
     @property

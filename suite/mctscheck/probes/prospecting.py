@@ -46,6 +46,18 @@ class Prospector:
         return find_endgames(self._scout)
 
     @cached_property
+    def before_the_limit(self) -> list[Position]:
+        """Where the game stops at a fixed length with a choice left: some positions just before."""
+        longest = max(len(line[-1].line) for line in self._scout.lines)
+        cut = [line[-2] for line in self._scout.lines if len(line[-1].line) == longest > 0]
+        last = [place for place in cut if _has_choice(place) and self._all_draw(place)]
+        return [self._position(place, "rules") for place in last] if len(last) > 1 else []
+
+    def _all_draw(self, place: Place) -> bool:
+        with self._scout.asking(place):
+            return [*self._book.endings(place.line).values()] == [0] * len(place.moves)
+
+    @cached_property
     def fair(self) -> dict[Position, tuple[Moves, Moves]]:
         """The endgames that every sound engine gets right, with their right and wrong moves."""
         return {p: right_and_wrong(p) for p in self.endgames if facts_of(p.game).fair(p.state)}

@@ -94,6 +94,9 @@ def final(root: ObservedNode, action: int | None, conventions: Sequence[Conventi
             return 0
         if convention and root.tree.first_count:
             known = _with_a_visit_too_many(root, known, convention)
+        if not visits and action is not None:
+            # An untried move may count as a draw, and so lead those that look no better.
+            known[action] = 0.0
         if action in known and all(known[action] >= known[r.action] - _ROUNDING for r in rivals):
             return 1
     leader = max(rivals, key=lambda rival: rival.n)

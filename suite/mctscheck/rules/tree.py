@@ -99,6 +99,8 @@ def conservation(root: ObservedNode, budget: int) -> int:
     if root.tree.first_count:
         summary = "every N starts at 1, so the report shows each as one less"
         raise broken(summary, Symptom.COUNT_STARTS_AT_ONE, node=root)
+    if not root.tree.counts_its_root:
+        raise broken("the root's N stays 0, so the report shows its children's sum", node=root)
     if not root.n == root.passed_down == budget:
         raise broken(
             f"a budget of {budget} gave the root N={root.n:g}, and its children "

@@ -140,3 +140,12 @@ class ScoringCountsAsVisit(Uct):
         for child in node.children:
             child.visits += child is not chosen
         return chosen
+
+
+@faulty("play.explore", "root-not-counted", "The root's N stays 0, and selection reads it.")
+class RootStaysAtZero(Uct):
+    def back_up(self, path, outcome):
+        super().back_up(path[1:], outcome)
+
+    def bonus(self, node, child):
+        return self.c * sqrt(log(max(node.visits, 1)) / child.visits)

@@ -2,6 +2,7 @@
 
 import copy
 import random
+from math import log, sqrt
 
 from catalogue.bases.engine import MoveOnly
 from catalogue.bases.uct import Uct
@@ -90,3 +91,24 @@ class CountsFromOne(Uct):
 
     def best(self, children):
         return max(children, key=self.mean)
+
+
+@sound(c=None)
+class NeverCountsTheRoot(Uct):
+    """A parent's N is read as the sum of its children's."""
+
+    def back_up(self, path, outcome):
+        super().back_up(path[1:], outcome)
+
+    def bonus(self, node, child):
+        return self.c * sqrt(log(sum(each.visits for each in node.children)) / child.visits)
+
+
+@sound()
+class PrefersUntriedToLosing(Uct):
+    """Its move is the one with the best mean, which is 0 for one that was never tried."""
+
+    def move(self):
+        means = dict.fromkeys(self.root.untried, 0)
+        means |= {child.action: self.mean(child) for child in self.root.children}
+        return max(means, key=means.get, default=None)
