@@ -40,7 +40,13 @@ def name_of(action: int) -> Name:
     return action.name if isinstance(action, Named) else action
 
 
+_MOST_MOVES_TOLD = 130
+"""A longer line would fill the screen. A saved case holds all of it."""
+
+
 def in_words(line: Line) -> str:
+    if len(line) > _MOST_MOVES_TOLD:
+        return f"{len(line)} moves, ending in [{', '.join(map(str, line[-4:]))}]"
     return f"the moves [{', '.join(map(str, line))}]" if line else "no move"
 
 

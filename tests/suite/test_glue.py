@@ -139,11 +139,11 @@ class DrawLoses(Uct):
 
 
 @pytest.mark.parametrize(
-    ("engine", "its_limit", "verdict"), [(Uct, inf, "pass"), (DrawLoses, 40, "fail")]
+    ("engine", "rules", "verdict"), [(Uct, TugOfWar(inf), "pass"), (DrawLoses, None, "fail")]
 )
-def test_a_move_limit_counts_only_for_an_engine_that_knows_it(engine, its_limit, verdict):
+def test_a_move_limit_counts_only_for_an_engine_that_knows_it(engine, rules, verdict):
     @adapter(game=TugOfWar(40))
-    def search(_, state, iterations, seed):
-        return engine(TugOfWar(its_limit), state, seed).search(iterations)
+    def search(game, state, iterations, seed):
+        return engine(rules or game, state, seed).search(iterations)
 
     assert examine(search, effort="quick", only=["tree.*", "play.draw"]).verdict == verdict

@@ -259,7 +259,9 @@ class Habits:
             first = self.conventions[0] if self.conventions else None
             described["view"] = first.view if first else "none fits"
             described["scale"] = first.scale if first else "none fits"
-            described |= {"W": str(first)} if first else {}
+            # A node that other paths reach too holds more than its parent's share, like a blend.
+            shown = first._replace(blend=0.0) if first and self.merges_lines else first
+            described |= {"W": str(shown)} if shown else {}
             described |= (
                 {"discount": f"{first.discount:.4g}"} if first and first.discount < 1 else {}
             )

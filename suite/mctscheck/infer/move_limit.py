@@ -8,23 +8,23 @@ from mctscheck.observe.harness import Harness
 from mctscheck.observe.reading import tree_at
 
 _VISITS_A_MOVE = 3
-_SAME = 1e-3
+_DRAW_ON_EACH_SCALE = (0, 0.5)
+_ROUNDING = 1e-3
 
 
 def knows_the_limit(harness: Harness, last_positions: Sequence[Position]) -> bool:
-    """Every move there ends the game alike. One who knows that grows nothing below it, and gives
-    each seat's moves one mean, whatever it takes a draw to be worth.
-    """
-    means: dict[int, list[float]] = {}
+    """Every move there draws. The engine asks the game for that payoff, or its tree shows it."""
+    means: list[float] = []
     for position in last_positions:
         search = Search(position, _VISITS_A_MOVE * len(position.actions), 0)
         try:
             exported = harness.search(harness.limit.shortened(search)).exported
-            root = None if exported is None else tree_at(position, exported).root
+            if harness.watch(position.game).paid:
+                return True
+            shown = [] if exported is None else tree_at(position, exported).root.visited
         except RuleBroken:
             return False
-        if root is None:
-            return False
-        shown = (child.w / child.n for child in root.visited if child.w is not None)
-        means.setdefault(position.mover, []).extend(shown)
-    return all(each and max(each) - min(each) < _SAME for each in means.values())
+        means += (child.w / child.n for child in shown if child.w is not None)
+    return bool(means) and any(
+        all(abs(mean - draw) < _ROUNDING for mean in means) for draw in _DRAW_ON_EACH_SCALE
+    )

@@ -25,6 +25,7 @@ _WIDEST_PROOF = 16
 _LINES_FOR_A_LATE_WIN = 24
 _SAMPLES, _MOST_SAMPLES, _PLIES_FOR_SAMPLES = 4, 12, 150
 _USUAL_RESULT = 0.8
+_POSITIONS_AT_A_LIMIT = 4
 
 
 class Large(NamedTuple):
@@ -48,14 +49,18 @@ class Prospector:
     @cached_property
     def before_the_limit(self) -> list[Position]:
         """Where the game stops at a fixed length with a choice left: some positions just before."""
-        longest = max(len(line[-1].line) for line in self._scout.lines)
-        cut = [line[-2] for line in self._scout.lines if len(line[-1].line) == longest > 0]
-        last = [place for place in cut if _has_choice(place) and self._all_draw(place)]
+        ends = [len(line[-1].line) for line in self._scout.lines]
+        longest = max(ends + [len(position.line) + 1 for position in self.endgames])
+        cut = [line[-2].line for line in self._scout.lines if len(line) == longest + 1 > 1]
+        cut += (position.line for position in self.endgames if len(position.line) == longest - 1)
+        places = map(self._book.place, dict.fromkeys(cut))
+        last = list(islice(filter(self._every_move_draws, places), _POSITIONS_AT_A_LIMIT))
         return [self._position(place, "rules") for place in last] if len(last) > 1 else []
 
-    def _all_draw(self, place: Place) -> bool:
+    def _every_move_draws(self, place: Place) -> bool:
         with self._scout.asking(place):
-            return [*self._book.endings(place.line).values()] == [0] * len(place.moves)
+            payoffs = [*self._book.endings(place.line).values()]
+        return _has_choice(place) and payoffs == [0] * len(place.moves)
 
     @cached_property
     def fair(self) -> dict[Position, tuple[Moves, Moves]]:

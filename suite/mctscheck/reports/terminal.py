@@ -149,7 +149,7 @@ def _notes(outline: Outline) -> Iterator[tuple[str, str, str]]:
         yield "Habits", f"It {'; '.join(habits)}.", STYLES["habit"]
     for result in outline.having("warn"):
         cause = finding_of(result).cause or ""
-        yield "WARN", f"{result.id}: {result.message}. {cause}", STYLES["warn"]
+        yield "WARN", f"{result.id}: {result.message.removesuffix('.')}. {cause}", STYLES["warn"]
     for result in outline.having("waived"):
         yield "WAIVED", f"{result.id}: {result.waiver}", STYLES["waived"]
     yield from _hints(outline)
