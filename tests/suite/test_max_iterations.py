@@ -62,6 +62,16 @@ def test_a_sound_engine_passes_within_any_limit(entry, most):
     assert report.verdict == "pass", failures(report) or report.message
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "most"),
+    [("CountsFromOne", 5), ("PuctStartingSample", 50), ("PlansWithoutPlayouts", 5)],
+)
+def test_a_design_is_still_recognised_in_short_searches(name, most):
+    [entry] = (each for each in catalogue.SOUND if name_of(each) == name)
+    assert examine(limited(entry.target, most)).verdict == "pass"
+
+
 @pytest.mark.parametrize("most", [0, 1, -5, 2.5, "50"])
 def test_a_limit_that_allows_no_search_is_refused(most):
     with pytest.raises(InputError, match="max_iterations"):

@@ -27,6 +27,8 @@ from mctscheck_spec.build import Turn, from_sketch
 
 NAMED = {name_of(entry): entry for entry in [*catalogue.FAULTY, *catalogue.SOUND]}
 CAUSES = {name_of(e): e.cause for e in catalogue.FAULTY if "faulty_planners" in e.target}
+# Moves alone tell that some reward is miscredited, and not how.
+CAUSES["HidesRewardsForTheMover"] = "reward-miscredited"
 PAYS = from_sketch(Turn([0, Turn([0], rewards=[1])], rewards=[0.5, 0]))
 
 

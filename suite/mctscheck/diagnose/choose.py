@@ -17,7 +17,8 @@ _BEYOND_A_SMALL_TREE = 10
 def diagnose(failure: Failure) -> Diagnosis:
     rule = failure.rule
     assert rule
-    usual = cause_of_symptom(rule, failure.symptom)
+    # Under commit.legal, the illegal action is the suite's own.
+    usual = cause_of_symptom(rule, Symptom.PLAIN if rule == "commit.legal" else failure.symptom)
     match failure:
         case WrongMove(symptom=Symptom.PLAIN, misses=misses):
             told = planners.wrong_proof(misses) or moves.never_tried(misses)

@@ -112,6 +112,7 @@ _WITH_REWARDS: dict[str, list[Backup]] = {
         lambda s: s.climb(s.tree[-1] + s.leaf),
         lambda s: s.climb(s.tree[-1] + s.discount * s.leaf),
     ],
+    "leaf-reward-at-every-level": [lambda s: s._replace(tree=s.tree[-1:] * len(s.tree)).climb()],
     "reward-in-wrong-view": [
         lambda s, rest=rest, weight=weight: s.weighted(partial(weight, s), rest=rest).climb()  # type: ignore[misc]
         for rest in (False, True)
@@ -215,6 +216,8 @@ def _totals(
         rewards[-1] += below.payoff
         movers = (*(node.mover for node, _ in above), *below.movers)
         depth = len(path)
+        if root.facts.game.states[leaf.state].value == 0:
+            rewards[depth:] = [0.0] * len(rewards[depth:])  # The leaf is not looked beyond.
         sample = Sample(rewards[:depth], rewards[depth:], movers, *setting[:2])
         returns = backup(sample)
         for depth, node in enumerate(path, start=1):

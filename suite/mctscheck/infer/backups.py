@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from mctscheck.infer.conventions import SUMS, Best, Convention, Payoff, Since
 from mctscheck.observe.trees import ObservedNode
+from mctscheck_spec.table import Table
 
 _BLENDS: tuple[tuple[Best, tuple[float, ...]], ...] = (
     ("child", (0.05, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9)),
@@ -62,7 +63,11 @@ def _discounted(
     nodes: Sequence[ObservedNode], sums: Sequence[Convention]
 ) -> Iterator[list[Convention]]:
     shares = {plain: _shares(nodes, plain) for plain in sums}
-    found = [p._replace(discount=each) for p in sums for each in _at_each_level(shares[p])]
+    found = [
+        plain._replace(discount=each)
+        for plain in sums
+        for each in _at_each_level(shares[plain]) + _above_empty_leaves(nodes, plain)
+    ]
     for since, payoff in LINES[:3]:
         yield [each._replace(since=since, payoff=payoff) for each in found]
     in_playouts = [p._replace(discount=_mildest(shares[p]), in_playouts_only=True) for p in sums]
@@ -136,3 +141,14 @@ def _at_each_level(shares: dict[ObservedNode, float]) -> list[float]:
             found += [(node.n * share - node.own) / passed_up]
             found += [node.n * share / (node.own + passed_up)]
     return [each for each, _ in Counter(round(each, 6) for each in found).most_common()]
+
+
+def _above_empty_leaves(nodes: Sequence[ObservedNode], plain: Convention) -> list[float]:
+    """Where a node's own sample counts as 0, its total is its children's times the discount."""
+    ratios = Counter(
+        round((plain.total(node) or 0) / passed_up, 6)
+        for node in nodes
+        if isinstance(table := node.facts.game, Table) and table.states[node.state].value == 0
+        if (passed_up := sum(plain.total(child) or 0 for child in node.visited))
+    )
+    return [ratio for ratio, _ in ratios.most_common(2)]

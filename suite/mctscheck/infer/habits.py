@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from msgspec.structs import replace
 
 from mctscheck.cases import Position, Search
-from mctscheck.infer.backups import fitting_conventions
+from mctscheck.infer.backups import LEAST_DISCOUNT, fitting_conventions
 from mctscheck.infer.conventions import SUMS, Convention, with_totals
 from mctscheck.infer.planning import Planning
 from mctscheck.observe.failures import RuleBroken
@@ -144,6 +144,8 @@ class Habits:
     @cached_property
     def tries_all_first(self) -> bool:
         """Whether every action of a node is tried once before any is tried twice."""
+        if any(convention.starts for convention in self.conventions_by_payoffs[:1]):
+            return False  # A starting value is an unvisited child's score.
         bandits = self._harness.limit.fitting(self._probes.bandits)
         roots = (self._observer.answer(search).root for search in bandits)
         return not any(repeated_too_soon(root.walk()) for root in roots if root)
@@ -299,16 +301,20 @@ def unevenness(node: ObservedNode) -> float:
 def _starts_at_one(tree: ObservedTree, budget: int) -> bool:
     """Whether the tree is impossible as it stands, and plainly right with one visit less."""
 
-    def adds_up() -> bool:
-        found = fitting_conventions(with_totals([root]))
+    def adds_up(least_discount: float) -> bool:
+        found = fitting_conventions(with_totals([root]), SUMS, least_discount)
         return not _overdrawn(root) and any(not (each.starts or each.blend) for each in found)
 
     root, nodes = tree.root, tree.root.walk()[1:]
-    if any(node.n < 1 for node in nodes) or adds_up():
+    if any(node.n < 1 for node in nodes) or adds_up(least_discount=1):
         return False
     tree.counted_from(1)
     inner = (node for node in nodes if node.visited and not node.provable)
-    return root.passed_down <= budget and all(node.own == 1 for node in inner) and adds_up()
+    return (
+        root.passed_down <= budget
+        and all(node.own == 1 for node in inner)
+        and adds_up(LEAST_DISCOUNT)
+    )
 
 
 def _overdrawn(root: ObservedNode) -> bool:

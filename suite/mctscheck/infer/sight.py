@@ -4,8 +4,8 @@ from contextlib import suppress
 from functools import cached_property
 
 from mctscheck.cases import Position, Search
-from mctscheck.declarations import Declarations
 from mctscheck.observe.failures import Failure, RuleBroken, Unjudged
+from mctscheck.observe.harness import Harness
 from mctscheck.observe.observer import Observer
 from mctscheck.probes.facts import facts_of
 from mctscheck.probes.sketches import after
@@ -32,11 +32,11 @@ _HOW_FAR = Question(
 
 
 class Sight:
-    def __init__(self, declared: Declarations, observer: Observer) -> None:
-        self._declared, self._observer = declared, observer
+    def __init__(self, harness: Harness, observer: Observer) -> None:
+        self._harness, self._observer = harness, observer
 
     def question_behind(self, failure: Failure) -> Question | None:
-        declared = self._declared
+        declared = self._harness.engine.declarations
         if declared.horizon is not None or declared.own_games or declared.sampled:
             return None
         if "evaluator" in declared.supports:
@@ -48,6 +48,9 @@ class Sight:
     def _is_short(self) -> bool:
         """An engine with a wrong sign still sees a far outcome: it always picks the loss."""
         with suppress(RuleBroken, Unjudged):
+            far = self._observer.run(Search(_win_or_loss(_FAR, 1), _BUDGET, 0))
+            if self._harness.watch(far.position.game).paid:
+                return False  # It gets to the end, so what it makes of that is a mistake.
             wins = losses = 0
             for seed in range(_SEEDS):
                 found = self._wins_found(_FAR, seed)
@@ -62,7 +65,11 @@ class Sight:
         """Of two searches, with the winning move first and then second."""
         found = 0
         for first in (1, -1):
-            position = Position(from_sketch([after(plies, first), after(plies, -first)]))
+            position = _win_or_loss(plies, first)
             answer = self._observer.run(Search(position, _BUDGET, 2 * seed + (first > 0)))
             found += answer.action in facts_of(position.game).best(position.state)
         return found
+
+
+def _win_or_loss(plies: int, first: int) -> Position:
+    return Position(from_sketch([after(plies, first), after(plies, -first)]))

@@ -84,7 +84,7 @@ class Subject:
         self.habits: Habits = Habits(harness, brief, self.probes, self.planning)
         self.design = Design(declared, brief, self.probes, self.habits, harness.limit)
         self.sampling: Sampling = Sampling(harness, brief, self.probes, self.habits, self.planning)
-        self._sight = Sight(declared, brief)
+        self._sight = Sight(harness, brief)
 
     def question_behind(self, failure: Failure) -> Question | None:
         """What to ask in place of a failure that an undeclared design would explain."""

@@ -24,7 +24,7 @@ def _survey(subject: Subject) -> list[Search]:
 
 
 def _seen_and_declared(subject: Subject, _: object) -> tuple[Convention, float]:
-    if (subject.declared.horizon or _FEW) < _FEW:
+    if subject.declared.horizon in range(_FEW):
         raise Unjudged(f"applies to engines with a horizon of {_FEW} moves or more")
     if not subject.habits.conventions_by_payoffs:
         raise Unjudged("applies once some way of keeping W accounts for the tree")

@@ -289,7 +289,7 @@ class KeepsFirstOutcome(OpenLoop):
 
 @faulty(
     "reward.backup",
-    None,
+    "leaf-reward-at-every-level",
     "It has no playouts, and adds the leaf's reward at each level.",
     horizon=0,
 )

@@ -12,7 +12,9 @@ class LoneSolver(Proving):
 
 
 @faulty(
-    "solver.values", "one-loss-proves", "As if for two players, a lost child proves its parent won."
+    "solver.values",
+    "lone-solver-negates",
+    "As if for two players, a lost child proves its parent won.",
 )
 class LoneSolverFlips(LoneSolver.engine):
     def known(self, node):
