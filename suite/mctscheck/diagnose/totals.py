@@ -51,7 +51,11 @@ def fit_totals(roots: Sequence[ObservedNode], scored: Scored, *, batches: bool) 
             if found[0].startswith("draw") and max(followed.values()) < _AGAINST:
                 found = ("winner-test-inverted",)
             return Mistake(found, tuple(fits))
-    return None if batches else _later_updates(roots)
+    if batches:
+        return None
+    seen = "The moves below which results were asked for are not those that gained the visits."
+    elsewhere = Mistake(("another-state-is-scored",), (seen,))
+    return _later_updates(roots) or (elsewhere if scored == "other states" else None)
 
 
 def _later_updates(roots: Sequence[ObservedNode]) -> Mistake | None:
@@ -84,14 +88,15 @@ def _by_boldness(
     tips = [node for node in with_totals(roots) if node.n and not node.visited]
     largest = max((abs(node.w or 0) / node.n for node in tips), default=0)
     # Where the bounds allow a sound backup too, they say nothing for a mistake.
+    built = all(isinstance(root.facts.game, Table) for root in roots)
     if not any(all(_within_bounds(Backup(""), each, root) for root in roots) for each in SUMS):
-        built = all(isinstance(root.facts.game, Table) for root in roots)
         yield exact_mistakes(largest, built=built)
-    if scored in ("other states", "unseen"):
+    if scored == "other states" or (scored == "unseen" and built):
         yield [Backup("playout-from-parent", start=lambda leaf: leaf.parent or leaf)]
     # A batch that is backed up along the wrong paths also scores other states than it visits.
-    strayed = ["outcome-of-another-leaf"] * (scored in ("its leaves", "unseen") or batches)
-    strayed += ["playout-from-root"] * (scored in ("other states", "unseen"))
+    # These allow almost any W, so they need the game calls to speak for them too.
+    strayed = ["outcome-of-another-leaf"] * (scored == "its leaves" or batches)
+    strayed += ["playout-from-root"] * (scored == "other states")
     yield [Backup(cause, start=lambda leaf: leaf.tree.root) for cause in strayed]
     if batches or scored == "too few":
         return  # A virtual loss, or a result that was not asked for, can spoil any leaf.

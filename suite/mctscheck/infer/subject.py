@@ -37,10 +37,11 @@ _WHO_PLAYS = Question(
 )
 
 
-def _which_formula(choices: Sequence[Choice]) -> Question:
-    seen = " ".join(contradiction(fit(choices, plain("uct"))))
+def _which_formula(choices: Sequence[Choice], likelier: Family) -> Question:
+    seen = " ".join(contradiction(fit(choices, plain(likelier))))
     return Question(
-        f"The choices follow neither UCT, nor PUCT, nor a known mistake. As UCT: {seen}",
+        f"The choices follow neither UCT, nor PUCT, nor a known mistake. "
+        f"As {likelier.upper()}: {seen}",
         (
             Reading('selection="uct"', "It is meant to be UCT, and this is a bug."),
             Reading('selection="puct"', "It is meant to be PUCT, and this is a bug."),
@@ -107,7 +108,8 @@ class Subject:
         if need is Need.OPPONENT and self.declared.players is None:
             raise Unjudged(_WHO_PLAYS.observed, question=_WHO_PLAYS)
         if need in (Need.UCT, Need.PUCT, Need.FORMULA) and self._formula_is_in_doubt():
-            question = _which_formula(self.design.choices(self.design.searches))
+            likelier: Family = "uct" if self.habits.tries_all_first else "puct"
+            question = _which_formula(self.design.choices(self.design.searches), likelier)
             raise Unjudged(question.observed, question=question)
         if need:
             raise Unjudged(need.value)

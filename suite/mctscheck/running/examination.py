@@ -111,6 +111,9 @@ class Examination:
         scope = scope_of(results, options, declared.horizon)
         verdict, message = verdict_of(results, stopped, scope)
         curves = [outcome.convergence for outcome in outcomes.values()]
+        inferred = {k: v for outcome in outcomes.values() for k, v in outcome.inferred.items()}
+        if "tree.values" in broken:
+            inferred.pop("W", None)  # It fitted a few trees, and the others have refuted it.
         faulty = any(result.status == "fail" and result.id in broken for result in results)
         return Report(
             verdict=verdict,
@@ -122,7 +125,7 @@ class Examination:
             fix_first=first,
             rules=tuple(results),
             declared=_in_words(replace(declared, waive={})),
-            inferred={k: v for outcome in outcomes.values() for k, v in outcome.inferred.items()},
+            inferred=inferred,
             convergence=tuple(_read(curve, faulty=faulty) for curve in curves if curve),
             run=run_record(self.source.arguments, options, seconds),
         )

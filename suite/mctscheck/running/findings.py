@@ -22,6 +22,7 @@ _DEEPEST = 12
 _WIDEST = 6
 _LONGEST_BOARD = 4000
 _BROKEN_BY_A_WRONG_BOARD = ("move.legal", "tree.shape", "tree.values")
+_NO_BOARD = "To see the board here, give the game a `describe`."
 _WRONG_BOARD = "Your board's legal moves or results may differ from the game's here; compare them."
 Path = tuple[int, ...]
 

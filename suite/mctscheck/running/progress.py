@@ -7,6 +7,7 @@ MOVES_AN_ITERATION = 5
 """On average, over the games of a default check."""
 _USUAL_ITERATIONS = {"quick": 12_000, "full": 30_000, "deep": 150_000}
 _ENOUGH_TO_TIME = 200
+_FORESEEN_SHARE = 0.7
 
 Seconds = tuple[float, float]
 """The least and the most."""
@@ -20,10 +21,10 @@ class Work(NamedTuple):
 
 
 def seconds_left(done: Iterable[Work], seconds: float, effort: str) -> Seconds | None:
-    """None until enough is done to tell, and once the usual work is."""
+    """None until enough is done to tell, and near the end, where engines differ too much."""
     iterations, moves = (sum(each) for each in zip(Work(), *done, strict=True))
     usual = _USUAL_ITERATIONS[effort]
-    if not _ENOUGH_TO_TIME <= iterations < usual:
+    if not _ENOUGH_TO_TIME <= iterations < _FORESEEN_SHARE * usual:
         return None
     shares = iterations / usual, min(1, moves / (usual * MOVES_AN_ITERATION))
     return seconds * (1 / max(shares) - 1), seconds * (1 / min(shares) - 1)
