@@ -43,6 +43,12 @@ class Misuse(NamedTuple):
         return "env.stops" if self.kind.startswith("STEP_") else "rollout.legal"
 
 
+class Refused(ValueError):
+    """It carries the misuse, as a game that was copied by pickle is not the one that is watched."""
+
+    misuse: Misuse | None = None
+
+
 class Watch:
     """The suite's side of a game that an engine is handed."""
 
@@ -72,7 +78,9 @@ class Watch:
 
     def refuse(self, kind: MisuseKind, what: str) -> ValueError:
         self.misuse = self.misuse or Misuse(kind, what, user_lines(traceback.extract_stack()))
-        return ValueError(what)
+        error = Refused(what)
+        error.misuse = self.misuse
+        return error
 
 
 class WatchedGame(Watch):

@@ -56,7 +56,7 @@ class Program:
         self._log = Log(self._child.stderr)
         self._heard = bytearray()
         self._deadline = math.inf
-        self._timed_out = self._has_answered = False
+        self._timed_out = self._has_spoken = self._has_answered = False
         self._closed = Event()
         in_background(self._kill_when_late)
 
@@ -85,6 +85,7 @@ class Program:
             raise self._death()
         line = bytes(self._heard if end < 0 else self._heard[:end])
         del self._heard[: len(line) + 1]
+        self._has_spoken = True
         self._has_answered |= request is not None
         return decode(line, kind)
 
@@ -124,7 +125,7 @@ class Program:
             self._child.wait(_SECONDS_TO_END)
         status = self._child.returncode
         ending = "closed its standard output" if status is None else f"ended with status {status}"
-        mend = "Serve requests until the input ends."
+        mend = "Serve requests until the input ends." if self._has_spoken else None
         return WireFault(f"the program {ending}{self._so_far()}", mend, self._log.last_lines())
 
 

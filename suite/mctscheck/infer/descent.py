@@ -71,9 +71,17 @@ def _gained_while_ahead(some: Sequence[Change], others: Sequence[Change]) -> flo
 def splits(root: Change, convention: Convention | None) -> Iterator[Split]:
     deepest = max(len(node.path) for node in root.after.walk())
 
+    inner = [node for node in root.after.walk() if node.actions]
+    # An engine that keeps its playouts in the tree leaves no node bare, and can only widen them.
+    keeps_playouts = all(node.children for node in inner)
+    full = max((len(node.children or ()) for node in inner), default=0) if keeps_playouts else 1
+
     def is_open(node: ObservedNode) -> bool:
         """An engine may leave a subtree alone once it has nothing left to expand there."""
-        return any(n.actions and not n.children and len(n.path) < deepest for n in node.walk())
+        return any(
+            n.actions and len(n.children or ()) < full and len(n.path) < deepest
+            for n in node.walk()
+        )
 
     for change in twins.walk(root):
         if not (change.visits and change.after.mover):

@@ -26,8 +26,8 @@ from mctscheck.questions import Question, Reading
 from mctscheck_spec.needs import Need
 from mctscheck_spec.rules import FOR_SAMPLERS, RULES
 
-# Gumbel policies look at no more than this many root actions.
-_WIDEST_FOR_OTHER_SELECTION = 16
+# Gumbel policies look at no more root actions. MuZero's would take hours to try more.
+_WIDEST_FOR_A_NARROW_SEARCH = 16
 _WHO_PLAYS = Question(
     "The engine never asks who moves, so it plays every move for one side.",
     (
@@ -69,7 +69,8 @@ class Subject:
         self.trials = Trials(
             self.observer.run, harness.risk, harness.limit, self._may_wait, samples=declared.samples
         )
-        widest = _WIDEST_FOR_OTHER_SELECTION if declared.selection == "other" else inf
+        is_narrow = declared.selection == "other" or "any_scale" in declared.supports
+        widest = _WIDEST_FOR_A_NARROW_SEARCH if is_narrow else inf
         self.built = BuiltProbes(self.options, self._merges_lines, widest, declared.reach)
         """For the rules that need `any game`, whose probes exist only as built tables."""
         if declared.sampled:

@@ -15,7 +15,7 @@ from mctscheck.adapters.endless import without_ends
 from mctscheck.adapters.engines import Engine
 from mctscheck.adapters.handed import watch
 from mctscheck.adapters.tracebacks import headline, where_raised
-from mctscheck.adapters.watched import Hook, Watch
+from mctscheck.adapters.watched import Hook, Refused, Watch
 from mctscheck.adapters.wire_messages import Silence, WireFault
 from mctscheck.cases import Case, Search
 from mctscheck.observe.answers import Answer, Digest, met_in
@@ -117,7 +117,7 @@ class Harness:
         except KeyboardInterrupt, BdbQuit, RuleBroken:
             raise
         except BaseException as error:
-            raise met_in(case, _misuse(game) or _crash(error, game)) from error
+            raise met_in(case, _misuse(game, error) or _crash(error, game)) from error
         finally:
             self.host.returned()
         self.pace.record(iterations, plies, time.perf_counter() - started)
@@ -140,7 +140,7 @@ def _crash(error: BaseException, game: Watch) -> RuleBroken:
     return broken(f"the engine raised {headline(error)}", symptom, details=where_raised(error))
 
 
-def _misuse(game: Watch) -> RuleBroken | None:
-    if misuse := game.misuse:
+def _misuse(game: Watch, error: BaseException | None = None) -> RuleBroken | None:
+    if misuse := game.misuse or (error.misuse if isinstance(error, Refused) else None):
         return broken(misuse.what, Symptom[misuse.kind], details=misuse.lines, rule=misuse.rule)
     return None

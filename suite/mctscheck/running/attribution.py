@@ -16,6 +16,7 @@ def attributed(
 ) -> dict[str, RuleFailure]:
     """Each mistake becomes the cause of one failure: that of its own rule, if that is broken."""
     explained: dict[str, RuleFailure] = {}
+    overruled: set[str] = set()
     musts = [rule for rule in ranked(broken) if RULES[rule].level == "must"]
     for mistake in (
         each for each in (*mistakes, *_warned_of(broken)) if len(each.causes) <= MOST_TIES
@@ -25,8 +26,11 @@ def attributed(
         for rule in [*filter(musts.__contains__, cause.rules)] or breakable:
             if rule not in explained:
                 explained[rule] = _caused_by(mistake, broken[rule])
+                overruled.update(cause.rules)
                 break
-    return {**broken, **explained}
+    # What fitted one failure alone is no second fault, where such a mistake explains that too.
+    followers = {rule: replace(broken[rule], fitted=False) for rule in overruled & broken.keys()}
+    return {**broken, **followers, **explained}
 
 
 def _warned_of(broken: Mapping[str, RuleFailure]) -> Iterator[Mistake]:

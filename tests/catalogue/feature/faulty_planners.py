@@ -1,5 +1,6 @@
 """Planners with one mistake each. tests/suite/test_planners.py holds the cause that each gets."""
 
+import pickle
 from copy import deepcopy
 
 from catalogue.bases.engine import MoveOnly
@@ -248,6 +249,14 @@ class IgnoresTruncation(OpenLoop):
     def step(self, env, action):
         _, reward, terminated, _, _ = env.step(action)
         return reward, terminated
+
+
+@faulty("env.stops", "steps-after-truncation", "It steps a pickled copy on after a truncation.")
+class IgnoresTruncationInAPickle(IgnoresTruncation.engine):
+    def copy(self):
+        env = pickle.loads(pickle.dumps(self.env))
+        env.np_random = self.env.np_random
+        return env
 
 
 @faulty("env.stops", "steps-after-the-end", "It steps once more after the end.")

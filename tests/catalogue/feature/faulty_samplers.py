@@ -12,6 +12,7 @@ from catalogue.bases.sampler import (
     Widening,
 )
 from catalogue.bases.uct import Uct
+from catalogue.feature.sound_samplers import KeepsItsPlayouts
 from catalogue.labels import faulty
 
 
@@ -381,3 +382,17 @@ class LeafOutweighsScores(NoEnds, BestLeaf, Sampler):
         nodes = subtree(self.root)
         weights = [1 + self.mean(node) if node.children else 1e6 for node in nodes]
         return self.rng.choices(nodes, weights)[0]
+
+
+@faulty(
+    "sample.prefers",
+    "scores-do-not-steer",
+    "The mean is divided by the visits once more.",
+    selection="uct",
+    supports={"sampled", "single_agent", "graded"},
+)
+class DividesItsMeanAgain(KeepsItsPlayouts.engine):
+    c = 1.414
+
+    def ucb(self, node):
+        return super().ucb(node) - self.mean(node) + self.mean(node) / max(node.visits, 1)

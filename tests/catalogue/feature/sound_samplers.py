@@ -196,3 +196,17 @@ class MarksOutOfAHundred(Sampler):
     def score(self, node):
         node.score = round(100 * super().score(node)) / 100
         return node.score
+
+
+@sound(supports={"sampled", "single_agent", "graded"})
+class KeepsItsPlayouts(Sampler):
+    """A node gets one child a visit, and the line below that stays in the tree."""
+
+    def is_expanded(self, node):
+        return len(node.children) >= self.draws
+
+    def iterate(self):
+        node = self.descend()
+        while not self.is_over(node):
+            node = self.draw(node)
+        self.back_up(node, self.score(node))
