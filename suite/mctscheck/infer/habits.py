@@ -66,8 +66,9 @@ class Habits:
         """1 for an engine that starts every N at 1, usually so as never to divide by 0."""
         search = self._probes.counted()
         with suppress(RuleBroken):
-            if not self._declared.sampled and (answer := self._observer.answer(search)).exported:
-                return _starts_at_one(tree_at(answer.position, answer.exported), search.iterations)
+            if (answer := self._observer.answer(search)).exported:
+                tree = tree_at(answer.position, answer.exported, sampled=self._declared.sampled)
+                return _starts_at_one(tree, search.iterations)
         return 0
 
     @cached_property
@@ -309,6 +310,8 @@ def _starts_at_one(tree: ObservedTree, budget: int) -> bool:
     if any(node.n < 1 for node in nodes) or adds_up(least_discount=1):
         return False
     tree.counted_from(1)
+    if tree.sampled:  # It may score many nodes in an iteration, and one node many times.
+        return adds_up(LEAST_DISCOUNT)
     inner = (node for node in nodes if node.visited and not node.provable)
     return (
         root.passed_down <= budget

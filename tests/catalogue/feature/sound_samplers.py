@@ -15,6 +15,7 @@ from catalogue.bases.sampler import (
     Widening,
 )
 from catalogue.labels import sound
+from mctscheck import export_tree
 
 
 @sound()
@@ -210,3 +211,11 @@ class KeepsItsPlayouts(Sampler):
         while not self.is_over(node):
             node = self.draw(node)
         self.back_up(node, self.score(node))
+
+
+@sound()
+class SamplerCountsFromOne(Sampler):
+    def export(self):
+        return export_tree(
+            self.root, lambda n: (n.action, n.visits + 1, n.total), lambda n: n.children
+        )
