@@ -73,6 +73,7 @@ def test_a_failure_on_an_engines_own_board_gives_the_moves_that_lead_there():
     assert finding.cause_id == "mean-off-by-one"
 
 
+@pytest.mark.slow
 def test_unexplained_totals_on_an_engines_own_board_may_be_the_boards_fault():
     report = examine(target_of(NAMED["PenalisesSiblings"]), only="tree.values")
     cause = failures(report)["tree.values"].finding.cause

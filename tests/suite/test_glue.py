@@ -32,6 +32,7 @@ class Hidden(MoveOnly, Uct):
     pass
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("payoff", "cause"),
     [
@@ -67,6 +68,7 @@ def test_a_missing_seed_is_told_with_the_call_to_add():
     assert finding.cause_id == "adapter-leaves-generator-unseeded"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trusts_the_network", [False, True])
 def test_on_an_own_game_the_evaluator_is_no_use_at_the_end(trusts_the_network):
     @adapter(game=HEX, supports={"evaluator"})

@@ -138,6 +138,7 @@ class HangsLate(Race):
             time.sleep(1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "verdict"), [("SlowRace", "pass"), ("HangsLate", "fail")])
 def test_the_time_out_is_for_one_call_of_a_game(game, verdict):
     report = examine(SOUND, game=f"{__file__}:{game}", only="game.finite", timeout=2, measure=True)

@@ -125,7 +125,8 @@ class Program:
             self._child.wait(_SECONDS_TO_END)
         status = self._child.returncode
         ending = "closed its standard output" if status is None else f"ended with status {status}"
-        mend = "Serve requests until the input ends." if self._has_spoken else None
+        left_early = self._has_spoken and not status  # Any other status is a crash.
+        mend = "Serve requests until the input ends." if left_early else None
         return WireFault(f"the program {ending}{self._so_far()}", mend, self._log.last_lines())
 
 

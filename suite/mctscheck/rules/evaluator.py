@@ -62,8 +62,13 @@ def _favourite(probe: Search) -> tuple[int, float]:
 
 def _misses_of_the_favourite(subject: Subject, probe: Search) -> Misses | None:
     try:
-        _ = subject.observer.answer(probe).root
-        return observe.misses(subject, probe, best=[_favourite(probe)[0]])
+        root, favourite = subject.observer.answer(probe).root, _favourite(probe)[0]
+        # Where all moves tie, one that is picked by its mean may be any. The visits still tell.
+        ties = len(facts_of(probe.position.game).best(probe.position.state)) > 1
+        child = root.child(favourite) if root else None
+        if ties and root and child and child.n > root.passed_down / 2:
+            return None
+        return observe.misses(subject, probe, best=[favourite])
     except RuleBroken as error:
         if not advised.weighs_illegal_actions(probe.position):
             raise

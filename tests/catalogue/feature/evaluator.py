@@ -138,3 +138,12 @@ class PrunesByPrior(Guided):
     def priors(self, weights, actions):
         priors = super().priors(weights, actions)
         return {a: prior for a, prior in priors.items() if prior >= max(priors.values()) / 10}
+
+
+@sound()
+class PlaysTheBestMean(Guided):
+    """Among moves of equal value it plays the first, whatever their priors and visits."""
+
+    def move(self):
+        visited = [child for child in self.root.children if child.visits]
+        return max(visited, key=self.q).action if visited else super().move()
