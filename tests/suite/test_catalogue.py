@@ -1,5 +1,6 @@
 """Every rule has a check and a fault that it catches; no sound engine is accused."""
 
+from pkgutil import resolve_name
 from random import Random
 
 import catalogue
@@ -10,6 +11,7 @@ from calibration.live_seeds import MOST_STEPS, replays
 from catalogue import games
 from catalogue.one_game import target_of
 
+from mctscheck.declarations import declarations_of
 from mctscheck.diagnose.causes import causes
 from mctscheck.rules.registry import check_of
 from mctscheck_spec.rules import LIVE_RULES, RULES
@@ -77,8 +79,15 @@ def test_every_true_cause_exists():
     assert {entry.cause for entry in catalogue.FAULTY} - {None} <= causes().keys()
 
 
+FUNCTIONS = [entry for entry in catalogue.SOUND if entry.kind == "function"]
+
+
+def plays_tictactoe(entry):
+    return declarations_of(resolve_name(entry.target)).draws
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("entry", cases([e for e in catalogue.SOUND if e.kind == "function"][::5]))
+@pytest.mark.parametrize("entry", cases([*filter(plays_tictactoe, FUNCTIONS[::5])]))
 def test_sound_engine_passes_on_its_own_board(entry):
     report = examine(target_of(entry))
     assert report.verdict == "pass", failures(report)

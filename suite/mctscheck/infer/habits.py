@@ -309,14 +309,16 @@ def _starts_at_one(tree: ObservedTree, budget: int) -> bool:
     root, nodes = tree.root, tree.root.walk()[1:]
     if any(node.n < 1 for node in nodes) or adds_up(least_discount=1):
         return False
+    # A discount can hide the extra visit, but then the sums must be exact without it.
+    least_discount = 1 if adds_up(LEAST_DISCOUNT) else LEAST_DISCOUNT
     tree.counted_from(1)
     if tree.sampled:  # It may score many nodes in an iteration, and one node many times.
-        return adds_up(LEAST_DISCOUNT)
+        return adds_up(least_discount)
     inner = (node for node in nodes if node.visited and not node.provable)
     return (
         root.passed_down <= budget
         and all(node.own == 1 for node in inner)
-        and adds_up(LEAST_DISCOUNT)
+        and adds_up(least_discount)
     )
 
 
