@@ -126,6 +126,7 @@ def test_a_board_keeps_its_lines():
     assert sum(len(row) == 9 and set(row) <= set(".XO") for row in rows) == 9
 
 
+@pytest.mark.slow
 def test_a_case_that_was_saved_with_a_table_still_replays():
     case = read_case(ROOT / "tests/samples/one-game-case-1.json")
     assert replays(case, target_of(NAMED["Textbook"]))

@@ -48,7 +48,7 @@ def test_saved_case_replays(entry):
 
 
 @pytest.mark.parametrize(
-    "entry", cases(catalogue.SOUND[::16]) + cases(catalogue.SOUND, pytest.mark.slow)
+    "entry", cases(catalogue.SOUND[::48]) + cases(catalogue.SOUND, pytest.mark.slow)
 )
 def test_sound_engine_passes(entry):
     report = examine(entry.target, seed=len(entry.target))

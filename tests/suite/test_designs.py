@@ -99,6 +99,7 @@ class RootOverQuotientInBatches(catalogue.feature.sound_puct.GuidedBatches.engin
         return self.c * child.prior * (node.visits / (1 + child.visits)) ** 0.5
 
 
+@pytest.mark.slow
 def test_a_wrong_formula_shows_through_batches():
     report = examine(as_adapter(RootOverQuotientInBatches), only="select.puct")
     assert report.fix_first == "select.puct"

@@ -52,6 +52,7 @@ def test_a_reversed_payoff_is_told_from_moves_alone():
     assert first_cause(report) == "adapter-payoff-reversed"
 
 
+@pytest.mark.slow
 def test_a_fault_of_the_engine_is_not_put_on_a_right_adapter():
     class Helpful(Uct):
         def sign(self, node):
@@ -143,6 +144,7 @@ class DrawLoses(Uct):
 @pytest.mark.parametrize(
     ("engine", "rules", "verdict"), [(Uct, TugOfWar(inf), "pass"), (DrawLoses, None, "fail")]
 )
+@pytest.mark.slow
 def test_a_move_limit_counts_only_for_an_engine_that_knows_it(engine, rules, verdict):
     @adapter(game=TugOfWar(40))
     def search(game, state, iterations, seed):

@@ -198,6 +198,7 @@ def test_a_deadlock_is_raised_and_the_real_primitives_come_back():
     )
 
 
+@pytest.mark.slow
 def test_a_failing_schedule_is_shown_line_by_line_and_its_case_meets_it_again(run_cli, tmp_path):
     target = "catalogue.live.racing_commit:ComparesThenLocks"
     finding = failures(examine(target, only="commit.once"))["commit.once"].finding

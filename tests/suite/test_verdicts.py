@@ -32,6 +32,7 @@ def unseeded(**declarations):
     return search
 
 
+@pytest.mark.slow
 def test_the_reference_engine_passes_strictly_with_its_proofs():
     report = mctscheck.check()
     assert (report.verdict, report.run.strict) == ("pass", True)
